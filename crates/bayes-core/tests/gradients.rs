@@ -62,7 +62,7 @@ proptest! {
                     use_up(m, value);
                 }
             }
-            use_up(m, (2.0 - x).sum() * -a + 1.0 / y);
+            use_up(m, (2.0 - x).sum() * -a + x.dot(y) / y);
         });
     }
 

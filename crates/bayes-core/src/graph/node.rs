@@ -1,17 +1,21 @@
 //! One recorded operation.
 
 use super::elementwise::{Binary, Unary};
-use super::layout::{Slot, last_mask};
+use super::layout::{Accumulator, Slot, last_mask};
 use super::sparse::Sparse;
 use super::structured::Structured;
-use crate::block::Block;
+use crate::block::{Block, LANES};
 
 #[derive(Clone, Debug)]
 pub(super) enum Op {
     Unary(Unary, Slot),
     Binary(Binary, [Slot; 2]),
-    Sum(Slot),
-    Linear { map: Box<Sparse>, transpose: Box<Sparse> },
+    /// With the operands' common length.
+    Dot([Slot; 2], usize),
+    Linear {
+        map: Box<Sparse>,
+        transpose: Box<Sparse>,
+    },
     Structured(Structured),
 }
 
@@ -28,13 +32,13 @@ impl Node {
         match &self.op {
             Op::Unary(f, input) => f.forward(*input, out, values),
             Op::Binary(f, inputs) => f.forward(*inputs, out, values),
-            Op::Sum(input) => {
+            &Op::Dot([left, right], len) => {
                 let mut sum = Block::ZERO;
-                if let Some((&last, whole)) = values[input.start..][..input.blocks()].split_last() {
-                    sum = last * last_mask(input.len);
-                    for &block in whole {
-                        sum += block;
-                    }
+                for block in 0..len / LANES {
+                    sum += left.load(values, block) * right.load(values, block);
+                }
+                if !len.is_multiple_of(LANES) {
+                    sum += left.load(values, len / LANES) * right.load(values, len / LANES) * last_mask(len);
                 }
                 values[out.start] = Block::splat(sum.sum());
             }
@@ -49,14 +53,17 @@ impl Node {
         match &self.op {
             Op::Unary(f, input) => f.backward(*input, out, values, adjoints),
             Op::Binary(f, inputs) => f.backward(*inputs, out, values, adjoints),
-            Op::Sum(input) => {
-                let above = adjoints[out.start].sum();
-                if let Some((last, whole)) = adjoints[input.start..][..input.blocks()].split_last_mut() {
-                    *last += last_mask(input.len) * above;
-                    for block in whole {
-                        *block += Block::splat(above);
-                    }
+            &Op::Dot([left, right], len) => {
+                let (mut to_left, mut to_right) = (Accumulator::new(left), Accumulator::new(right));
+                let (blocks, whole) = (len.div_ceil(LANES), Block::splat(adjoints[out.start].sum()));
+                let last = whole * last_mask(len);
+                for block in 0..blocks {
+                    let above = if block + 1 == blocks { last } else { whole };
+                    to_left.add(adjoints, block, above * right.load(values, block));
+                    to_right.add(adjoints, block, above * left.load(values, block));
                 }
+                to_left.finish(adjoints);
+                to_right.finish(adjoints);
             }
             Op::Linear { transpose, .. } => {
                 out.collapse(adjoints);

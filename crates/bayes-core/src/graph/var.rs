@@ -89,7 +89,14 @@ impl<'g> Var<'g> {
 
     /// The sum of the elements.
     pub fn sum(self) -> Self {
-        self.builder.node(1, &[self.slot], |_| Op::Sum(self.slot))
+        self.dot(1.0)
+    }
+
+    /// Σ xᵢ·yᵢ
+    pub fn dot(self, other: impl Operand<'g>) -> Self {
+        let inputs = [self.slot, other.into_var(self.builder).slot];
+        let len = self.builder.common_len(&inputs);
+        self.builder.node(1, &inputs, |_| Op::Dot(inputs, len))
     }
 
     /// One element.

@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+
+mod baseline;
+mod builder;
+mod class;
+mod estimate;
+mod grades;
+pub mod measures;
+mod model;
+pub mod queue;
+mod roster;
+mod scale;
+mod version;
+
+pub use baseline::{Mean, Median};
+pub use builder::{ClassBuilder, ClassError};
+pub use class::{Class, Review, SelfReview};
+pub use estimate::Estimate;
+pub use grades::{Bias, Convergence, Grades};
+pub use model::{AnyModel, Fit, FitError, Model, Run, SettingError, Stream, stream};
+pub use roster::{AssignmentId, GraderId, Roster, SubmissionId};
+pub use scale::{Scale, ScaleError, Scales};
+pub use version::FormatVersion;

@@ -1,0 +1,131 @@
+//! Results as tables, and files that are whole or untouched.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use crate::cells::needs_guard;
+
+/// One cell of a result.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cell<'a> {
+    /// No value, which is not zero.
+    Empty,
+    /// Text, which stays text in a spreadsheet.
+    Text(Cow<'a, str>),
+    /// A measure, written in full.
+    Number(f64),
+    /// A whole number.
+    Count(usize),
+}
+
+impl<'a> From<&'a str> for Cell<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Cell<'_> {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<f64> for Cell<'_> {
+    fn from(number: f64) -> Self {
+        if number.is_finite() { Self::Number(number + 0.0) } else { Self::Empty }
+    }
+}
+
+impl From<usize> for Cell<'_> {
+    fn from(count: usize) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+/// Named columns, and rows of as many cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table<'a> {
+    columns: Vec<&'a str>,
+    cells: Vec<Cell<'a>>,
+}
+
+impl<'a> Table<'a> {
+    /// The types see to it that every row is as long as the header.
+    pub fn new<const N: usize>(columns: [&'a str; N], rows: impl IntoIterator<Item = [Cell<'a>; N]>) -> Self {
+        Self { columns: columns.to_vec(), cells: rows.into_iter().flatten().collect() }
+    }
+
+    /// The header.
+    pub fn columns(&self) -> &[&'a str] {
+        &self.columns
+    }
+
+    /// The rows.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Cell<'a>]> + Clone {
+        self.cells.chunks(self.columns.len().max(1))
+    }
+
+    /// Writes CSV. Text that a spreadsheet would run as a formula gets a leading `'`, which reading takes off again.
+    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+        // The csv crate's own conversion would hide that a pipe was closed.
+        let plain = |error: csv::Error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        };
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(&self.columns).map_err(plain)?;
+        for row in self.rows() {
+            let fields = row.iter().map(|cell| match cell {
+                Cell::Empty => String::new(),
+                Cell::Text(text) => format!("{}{text}", if needs_guard(text) { "'" } else { "" }),
+                Cell::Number(number) => number.to_string(),
+                Cell::Count(count) => count.to_string(),
+            });
+            writer.write_record(fields).map_err(plain)?;
+        }
+        writer.flush()
+    }
+
+    /// Writes a JSON array with one object a row, each on its own line. An empty cell is `null`.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        out.write_all(b"[")?;
+        for (index, row) in self.rows().enumerate() {
+            let fields = self.columns.iter().zip(row).map(|(&column, cell)| {
+                let value = match cell {
+                    Cell::Empty => serde_json::Value::Null,
+                    Cell::Text(text) => text.as_ref().into(),
+                    Cell::Number(number) => (*number).into(),
+                    Cell::Count(count) => (*count).into(),
+                };
+                (column.to_owned(), value)
+            });
+            write!(out, "{}\n{}", if index == 0 { "" } else { "," }, serde_json::Value::Object(fields.collect()))?;
+        }
+        out.write_all(b"\n]\n")?;
+        out.flush()
+    }
+}
+
+/// Writes a file beside `path` and then moves it there, so that `path` is never half written.
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut out = BufWriter::new(builder.tempfile_in(folder)?);
+    write(&mut out)?;
+    let file = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|error| error.error)
+}

@@ -1,0 +1,57 @@
+//! Dates and times as spreadsheets spell them. One with no zone is taken as UTC, since only order and gaps matter.
+
+use jiff::civil::DateTime;
+use jiff::fmt::strtime;
+use jiff::tz::Offset;
+use jiff::{Timestamp, civil::Time};
+
+const DATES: [&str; 11] = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%d.%m.%Y",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%d-%b-%Y",
+    "%b %d, %Y",
+    "%B %d, %Y",
+    "%b %d %Y",
+    "%B %d %Y",
+];
+const DAY_FIRST: [&str; 2] = ["%d/%m/%Y", "%d-%m-%Y"];
+const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m-%d-%Y"];
+const CLOCKS: [&str; 5] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%H.%M.%S"];
+/// Spreadsheets count days from 1899-12-30.
+const DAYS_TO_1970: f64 = 25_569.0;
+
+/// Seconds since 1970 if the day comes before the month, and if the month comes first.
+pub(crate) type Readings = [Option<i64>; 2];
+
+pub(crate) fn read(cell: &str) -> Readings {
+    let seconds = |time: DateTime| Offset::UTC.to_timestamp(time).ok().map(Timestamp::as_second);
+    let iso = || cell.parse().ok().map(Timestamp::as_second).or_else(|| seconds(cell.parse().ok()?));
+    let spelled = |dates: &[&str]| dates.iter().find_map(|date| seconds(spelled(cell, date)?));
+    match iso().or_else(|| counted(cell)).or_else(|| spelled(&DATES)) {
+        Some(time) => [Some(time); 2],
+        None => [spelled(&DAY_FIRST), spelled(&MONTH_FIRST)],
+    }
+}
+
+/// A spreadsheet's days, or seconds or milliseconds since 1970. For the years 1982 to 2064 the ranges are far apart.
+fn counted(cell: &str) -> Option<i64> {
+    match cell.replace(',', ".").parse::<f64>().ok()? {
+        days @ 30_000.0..60_000.0 => Some(((days - DAYS_TO_1970) * 86_400.0).round() as i64),
+        milliseconds @ 1e11..1e14 => Some((milliseconds / 1000.0) as i64),
+        seconds @ 0.0..1e11 => Some(seconds as i64),
+        _ => None,
+    }
+}
+
+fn spelled(cell: &str, date_format: &str) -> Option<DateTime> {
+    let (parsed, used) = strtime::BrokenDownTime::parse_prefix(date_format, cell).ok()?;
+    // A year of two digits could as well be the day.
+    let date = parsed.to_date().ok().filter(|date| date.year() >= 1900)?;
+    let clock = cell.get(used..)?.trim_start_matches([',', ' ', 'T']).trim_end_matches(" UTC");
+    let time = CLOCKS.iter().find_map(|format| Time::strptime(format, clock).ok());
+    Some(date.to_datetime(if clock.is_empty() { Time::midnight() } else { time? }))
+}

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+mod allocation;
+mod ancestral;
+mod half_accurate;
+mod invented;
+mod reveal;
+
+pub use allocation::Design;
+pub use ancestral::{BivariatePopulation, PaasPopulation, Pg1Population};
+pub use half_accurate::Reading;
+pub use invented::{Error, Invented};
+pub use reveal::{Chooser, Errors, Step};

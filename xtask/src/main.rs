@@ -1,0 +1,30 @@
+//! The researcher's commands: `cargo xtask --help`.
+
+#![allow(clippy::print_stdout, clippy::print_stderr, reason = "a command talks to its user")]
+
+mod folder;
+mod posteriors;
+mod repeats;
+mod reproduce;
+mod sample;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "The paper's figures, our studies and the reference checks")]
+enum Task {
+    /// Draw the paper's figures 1 to 13, and set its claims beside what is measured
+    Reproduce(reproduce::Options),
+    /// Time one NUTS chain on a class, and print the result as JSON
+    Sample(sample::Options),
+    /// Compare NUTS with reference posteriors
+    Posteriors(posteriors::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Reproduce(options) => reproduce::run(&options),
+        Task::Sample(options) => sample::run(&options),
+        Task::Posteriors(options) => posteriors::run(&options),
+    }
+}

@@ -1,0 +1,108 @@
+//! `cargo xtask sample`: one chain, measured the way CmdStan and nutpie are.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use bayes_core::{Model, Nuts, Posterior};
+use clap::{Args, ValueEnum};
+use cpu_time::ProcessTime;
+use gradus_core::{Scale, measures};
+use gradus_io::{Sources, write_whole};
+use pg_bivariate::{BivariateSettings, Form};
+use pg1_bias::Pg1;
+
+#[derive(Clone, Copy, ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum Which {
+    Pg1,
+    Bivariate,
+    BivariateRepaired,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Holds reviews.csv and teacher.csv, in the units of 0..10
+    folder: PathBuf,
+    model: Which,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[arg(long, default_value_t = 1000)]
+    warmup: usize,
+    #[arg(long, default_value_t = 1000)]
+    draws: usize,
+    /// The LKJ shape of the bivariate models
+    #[arg(long, default_value_t = 1.0)]
+    eta: f64,
+    /// Write the draws as CSV, one column a parameter
+    #[arg(long, value_name = "FILE")]
+    draws_out: Option<PathBuf>,
+    /// Write the draws in Stan's CSV layout, which ArviZ reads
+    #[arg(long, value_name = "FILE")]
+    stan_csv: Option<PathBuf>,
+}
+
+/// The model of the class in a folder, whose grades may pass the ends of 0..10.
+pub fn density(folder: &Path, model: Which, eta: f64) -> Result<Model> {
+    let mut sources = Sources::new([folder.join("reviews.csv")]);
+    sources.teacher.extend(Some(folder.join("teacher.csv")).filter(|path| path.exists()));
+    sources.scale = Some(Scale::TEN.open());
+    let class = sources.load()?.class;
+    let mut settings = BivariateSettings::default();
+    (settings.eta, settings.form) = match model {
+        Which::Pg1 => return Ok(Pg1::default().density(&class)?),
+        Which::Bivariate => (eta, Form::Paper),
+        Which::BivariateRepaired => (eta, Form::Repaired),
+    };
+    Ok(settings.check()?.density(&class)?)
+}
+
+/// The most memory that this process has held, where the system tells.
+pub fn peak_mib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib: u64 =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()?;
+    Some((kib + 512) / 1024)
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let density = density(&options.folder, options.model, options.eta)?;
+    let started = ProcessTime::now();
+    let posterior = Nuts::new(1, options.warmup, options.draws).sample(&density, options.seed)?;
+    let (cpu, peak) = (started.elapsed().as_secs_f64(), peak_mib());
+
+    let ess: Vec<f64> = posterior.summaries().iter().map(|summary| summary.ess_bulk).collect();
+    let (least, gradients) = (ess.iter().copied().fold(f64::NAN, f64::min), posterior.states()[0].gradients);
+    let round = |value: f64, digits: i32| (value * 10_f64.powi(digits)).round() / 10_f64.powi(digits);
+    let result = serde_json::json!({
+        "model": options.model.to_possible_value().context("a model has no name")?.get_name(),
+        "sampler": "bayes-core",
+        "parameters": ess.len(),
+        "warmup": options.warmup,
+        "draws": options.draws,
+        "cpu_seconds": round(cpu, 4),
+        "gradients": gradients,
+        "us_per_gradient": round(1e6 * cpu / gradients as f64, 2),
+        "min_ess": round(least, 1),
+        "median_ess": measures::median(ess).map(|median| round(median, 1)),
+        "min_ess_per_cpu_second": round(least / cpu, 2),
+        "divergences": posterior.divergences(),
+        "peak_mib": peak,
+    });
+    println!("{result}");
+    if let Some(path) = &options.draws_out {
+        write_whole(path, |out| write_draws(&posterior, out))?;
+    }
+    if let Some(path) = &options.stan_csv {
+        write_whole(path, |out| posterior.write_stan_csv(0, out))?;
+    }
+    Ok(())
+}
+
+fn write_draws(posterior: &Posterior, out: impl std::io::Write) -> std::io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(posterior.names())?;
+    for draw in posterior.draws().rows() {
+        writer.write_record(draw.iter().map(f64::to_string))?;
+    }
+    writer.flush()
+}
