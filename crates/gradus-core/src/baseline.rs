@@ -16,7 +16,7 @@ pub(crate) fn shares(reviews: &[Review]) -> impl Iterator<Item = f64> + Clone {
 }
 
 /// The spread of reviews about their submission's mean, pooled over the class, with one pseudo-review of 0.15.
-fn pooled_sd(class: &Class) -> f64 {
+pub(crate) fn pooled_sd(class: &Class) -> f64 {
     let (mut squares, mut dof) = (0.15_f64.powi(2), 1.0);
     for reviews in class.roster().submissions().map(|submission| class.reviews_of(submission)) {
         if let Some((_, sd)) = mean_and_sd(shares(reviews)) {

@@ -1,7 +1,7 @@
 //! What a model believes about one grade.
 
 use serde::{Deserialize, Serialize};
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::Scale;
 
@@ -49,6 +49,15 @@ impl Estimate {
     /// Any distribution, by its quantiles at [`LEVELS`](Self::LEVELS).
     pub fn from_quantiles(scale: Scale, grade: f64, sd: f64, quantiles: [f64; LEVELS]) -> Self {
         Self::new(scale, grade, sd, Shape::Quantiles(Box::new(quantiles)))
+    }
+
+    /// Those quantiles of Student's t with variance 1. Under 3 degrees of freedom count as 3.
+    pub fn student_quantiles(dof: f64) -> [f64; LEVELS] {
+        let dof = dof.max(3.0);
+        match StudentsT::new(0.0, (1.0 - 2.0 / dof).sqrt(), dof) {
+            Ok(student) if dof < 1000.0 => Self::LEVELS.map(|level| student.inverse_cdf(level)),
+            _ => Self::LEVELS.map(|level| Normal::standard().inverse_cdf(level)),
+        }
     }
 
     /// The distribution of a sampler's draws, with their mean as the grade. Nothing for no draws.

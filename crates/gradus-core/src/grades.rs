@@ -118,6 +118,10 @@ impl Grades {
         self.with_warning(format!("poor convergence ({convergence}): check these grades against another model's"))
     }
 
+    pub(crate) fn estimates_mut(&mut self) -> impl Iterator<Item = &mut Estimate> {
+        self.estimates.iter_mut().flatten()
+    }
+
     /// The names and ids of the class that was fitted.
     pub fn roster(&self) -> &Roster {
         &self.roster

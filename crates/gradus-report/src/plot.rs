@@ -5,6 +5,8 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::series::DashedLineSeries;
 
+use crate::ReportError;
+
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 /// Okabe and Ito's colours, which stay apart without colour vision.
 const COLOURS: [RGBColor; 8] = [
@@ -25,11 +27,6 @@ const LEGEND_COLUMN: u32 = 305;
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
-
-/// The plotting library refused a chart.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot draw the chart: {0}")]
-pub struct PlotError(String);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Style {
@@ -100,7 +97,7 @@ impl Panel {
 }
 
 /// Draws the panels in rows of `columns`. Panels with the same y label share their y range.
-pub fn figure(title: &str, subtitle: &str, panels: &[Panel], columns: usize) -> Result<String, PlotError> {
+pub fn figure(title: &str, subtitle: &str, panels: &[Panel], columns: usize) -> Result<String, ReportError> {
     let mut legend: Vec<&Series> = Vec::new();
     for series in panels.iter().flat_map(|panel| &panel.series) {
         if legend.iter().all(|other| other.label != series.label) {
@@ -132,7 +129,7 @@ pub fn figure(title: &str, subtitle: &str, panels: &[Panel], columns: usize) -> 
         }
         root.present()
     };
-    draw().map_err(|error| PlotError(error.to_string()))?;
+    draw().map_err(|error| ReportError(error.to_string()))?;
     Ok(svg)
 }
 

@@ -5,9 +5,11 @@ mod ancestral;
 mod half_accurate;
 mod invented;
 mod reveal;
+mod troubled;
 
 pub use allocation::Design;
 pub use ancestral::{BivariatePopulation, PaasPopulation, Pg1Population};
 pub use half_accurate::Reading;
 pub use invented::{Error, Invented};
 pub use reveal::{Chooser, Errors, Step};
+pub use troubled::Trouble;

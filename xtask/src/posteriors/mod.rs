@@ -58,19 +58,18 @@ fn model(folder: &Path) -> Result<Model> {
 /// The gaps in the mean, the deviation and the three quantiles, each over the standard error of both runs together.
 fn gaps(draws: ArrayView2<'_, f64>, reference: &Reference) -> [f64; 5] {
     let ours = Summary::of(draws);
-    // The reference gives the error of its mean alone. Its other errors are taken as ours, scaled by the ratio of the
-    // means' errors. NUTS is often antithetic for a mean and for nothing else, so no size counts as above the draws'.
-    let capped = |error: f64, draws: f64| error.max(reference.sd / draws.sqrt());
-    let ratio = capped(reference.mcse_mean, 40_000.0) / capped(ours.mcse_mean, draws.len() as f64);
-    let both = |error: f64| error * ratio.max(1.0).hypot(1.0);
+    // The reference gives the error of its mean alone. For the rest, it is taken to have the lesser of its mean's
+    // effective size and ours for that quantity.
+    let size = (reference.sd / reference.mcse_mean).powi(2);
+    let both = |error: f64, spread: f64| error.hypot(error.max(spread / size.sqrt()));
     // A quantile is compared by the share of our draws under it.
     let quantile = |level: f64, edge: f64| {
         let under = Summary::of(draws.mapv(|x| f64::from(x <= edge)).view());
-        (under.mean - level) / both(under.mcse_mean)
+        (under.mean - level) / both(under.mcse_mean, (level * (1.0 - level)).sqrt())
     };
     [
         (ours.mean - reference.mean) / ours.mcse_mean.hypot(reference.mcse_mean),
-        (ours.sd - reference.sd) / both(ours.mcse_sd),
+        (ours.sd - reference.sd) / both(ours.mcse_sd, reference.sd / 2_f64.sqrt()),
         quantile(0.05, reference.q05),
         quantile(0.5, reference.q50),
         quantile(0.95, reference.q95),

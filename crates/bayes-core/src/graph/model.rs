@@ -10,7 +10,7 @@ use super::layout::Slot;
 use super::node::Node;
 use super::parameters::{Name, Parameter};
 use super::terms::Term;
-use crate::block::{Block, vectorised};
+use crate::block::{Block, flat_mut, vectorised};
 use crate::{Error, LogDensity};
 
 /// A log-density with its gradient, names and constraints. It owns a copy of its data.
@@ -202,7 +202,7 @@ impl LogDensity for Model {
         }
         let (values, adjoints) = (&mut workspace.values[..], &mut workspace.adjoints[..]);
         for &(start, end) in &self.adjoint_runs {
-            adjoints[start..end].fill(Block::ZERO);
+            flat_mut(&mut adjoints[start..end]).fill(0.0);
         }
         self.replay(&self.for_density, position, values);
         let mut total = Block::ZERO;

@@ -1,7 +1,7 @@
 //! Warm-up: the step size and the mass matrix.
 
 use super::point::Point;
-use crate::block::{Block, vectorised, zeros};
+use crate::block::{Block, flat, flat_mut, vectorised, zeros};
 
 /// Welford's running mean and sum of squared deviations, of a vector.
 #[derive(Clone, Debug)]
@@ -22,7 +22,8 @@ impl Moments {
         vectorised(
             #[inline(always)]
             || {
-                for ((mean, squares), &x) in self.mean.iter_mut().zip(&mut self.squares).zip(values) {
+                let sums = flat_mut(&mut self.mean).iter_mut().zip(flat_mut(&mut self.squares));
+                for ((mean, squares), &x) in sums.zip(flat(values)) {
                     let gap = x - *mean;
                     *mean += gap * share;
                     *squares += gap * (x - *mean);

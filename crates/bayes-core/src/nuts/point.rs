@@ -67,11 +67,12 @@ impl<'a, M: LogDensity> Hamiltonian<'a, M> {
         vectorised(
             #[inline(always)]
             || {
-                let (new_q, new_p) = (&mut to.position[..blocks], &mut to.momentum[..blocks]);
-                for (i, &inverse_mass) in self.inverse_mass.iter().enumerate() {
-                    let half = p[i] + g[i] * (0.5 * step);
-                    new_p[i] = half;
-                    new_q[i] = q[i] + half * inverse_mass * step;
+                // Over plain numbers: given blocks and no sum, the compiler would vectorise across them, with gathers.
+                let old = flat(q).iter().zip(flat(p)).zip(flat(g).iter().zip(flat(&self.inverse_mass)));
+                let new = flat_mut(&mut to.position).iter_mut().zip(flat_mut(&mut to.momentum));
+                for ((new_q, new_p), ((q, p), (g, inverse_mass))) in new.zip(old) {
+                    let half = p + g * (0.5 * step);
+                    (*new_q, *new_p) = (q + half * inverse_mass * step, half);
                 }
             },
         );

@@ -1,0 +1,144 @@
+//! Grading a class, and all that the teacher should be told about the result.
+
+use gradus_core::evaluate::{ENOUGH_GRADES, HeldOut, Verdict};
+use gradus_core::graders::records;
+use gradus_core::queue::{Choice, Policy, forecast};
+use gradus_core::{Class, Fit, FitError, Grades, Model, Run, Unit};
+use gradus_report::{ClassReport, ReportError};
+
+use crate::Method;
+
+/// A verdict, or the width of the intervals, gains nothing from more held-out grades than this.
+const ENOUGH_HELD_OUT: usize = 500;
+const FORECAST_AFTER: [usize; 3] = [5, 10, 20];
+
+/// What the teacher chooses.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The model.
+    pub method: Method,
+    /// Whether an author's other submissions count, in the models that can use them.
+    pub author_history: bool,
+}
+
+impl Options {
+    /// The defaults with another model.
+    pub fn new(method: Method) -> Self {
+        Self { method, ..Self::default() }
+    }
+}
+
+/// A class with its grades, whose intervals are for the grade that the teacher would give.
+#[derive(Clone, Debug)]
+pub struct Graded {
+    pub(crate) class: Class,
+    pub(crate) grades: Grades,
+    method: Method,
+    verdict: Verdict,
+    seed: u64,
+}
+
+/// Runs `work` as the stretch from `start` to `end` of a run's progress.
+pub(crate) fn stage<T>(run: &Run<'_>, start: f64, end: f64, work: impl FnOnce(&Run<'_>) -> T) -> T {
+    work(&run.watch(&|done| run.progress(start + (end - start) * done).is_ok()))
+}
+
+impl Graded {
+    /// Fits the model, and checks it against the teacher's grades by holding them out in turn.
+    pub fn new(class: &Class, options: &Options, run: &Run<'_>) -> Result<Self, FitError> {
+        let (method, model) = (options.method, options.method.model(options)?);
+        let checked = method.widened || class.anchors().count() >= ENOUGH_GRADES;
+        let (mut grades, mut held_out) = (Grades::new(class, |_, _| None), HeldOut::default());
+        if !class.reviews().is_empty() {
+            let split = if checked && class.anchors().next().is_some() { 0.55 } else { 1.0 };
+            grades = stage(run, 0.0, split, |run| model.fit(class, run))?.grades().clone();
+            if checked {
+                held_out = stage(run, split, 1.0, |run| HeldOut::of(&model, class, run, ENOUGH_HELD_OUT))?;
+            }
+        }
+        if method.widened {
+            (grades, held_out) = (held_out.widen(grades), held_out.widened());
+        }
+        let peer_mean = HeldOut::of(&Method::MEAN.model(options)?, class, &Run::new(run.seed()), ENOUGH_HELD_OUT)?;
+        let grades = class_warnings(class).into_iter().fold(grades, Grades::with_warning);
+        Ok(Self {
+            class: class.clone(),
+            grades,
+            method,
+            verdict: Verdict::new(class, &held_out, &peer_mean),
+            seed: run.seed(),
+        })
+    }
+
+    /// The grades, with their notes and warnings.
+    pub fn grades(&self) -> &Grades {
+        &self.grades
+    }
+
+    /// Whether they can be trusted.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// What to grade next.
+    pub fn queue(&self, policy: Policy, count: usize) -> Vec<Choice> {
+        policy.choose(&self.class, &self.grades, count, self.seed)
+    }
+
+    /// What 5, 10 and 20 more grades would buy, as a sentence. Nothing if no estimate is left to improve.
+    pub fn forecast(&self, policy: Policy) -> Option<String> {
+        let queue = self.queue(policy, FORECAST_AFTER[2]);
+        let (errors, unit) = (forecast(&self.class, &self.grades, &queue), Unit::of(self.class.roster()));
+        let mut counts = FORECAST_AFTER.map(|count| count.min(queue.len())).to_vec();
+        counts.dedup();
+        let after: Vec<String> =
+            counts.iter().map(|&count| format!("{} after {count}", unit.show(errors[count]))).collect();
+        (errors[0] > 0.0).then(|| {
+            format!(
+                "The class's expected error is {} now; with more grades of yours, {}.",
+                unit.show(errors[0]),
+                after.join(", ")
+            )
+        })
+    }
+
+    /// One self-contained HTML page. `remarks` are about the input, such as the rows that were skipped.
+    pub fn report(&self, queue: &[Choice], remarks: &[String]) -> Result<String, ReportError> {
+        let (verdict, forecast) = (self.verdict.to_string(), self.forecast(Policy::default()).unwrap_or_default());
+        ClassReport::new(&self.class, &self.grades, &verdict)
+            .queue(queue, &forecast)
+            .graders(&records(&self.class, &self.grades))
+            .remarks(remarks, &format!("Model {}: {}. Seed {}.", self.method, self.method.about(), self.seed))
+            .html()
+    }
+}
+
+fn class_warnings(class: &Class) -> Vec<String> {
+    let (roster, mut warnings) = (class.roster(), Vec::new());
+    let mut unseen =
+        roster.submissions().filter(|&id| class.reviews_of(id).is_empty() && class.teacher_grade(id).is_none());
+    if let Some(first) = unseen.next() {
+        let others = match unseen.count() {
+            0 => String::new(),
+            more => format!(" or {more} more"),
+        };
+        warnings.push(format!(
+            "there is no peer review of {}{others}, and so no grade: `gradus next` lists such work first",
+            roster.label(first)
+        ));
+    }
+    let mut reviewed: Vec<_> = class.reviews().iter().map(|review| roster.assignment_of(review.submission)).collect();
+    reviewed.dedup();
+    let parts = class.parts();
+    if parts > reviewed.len() {
+        warnings.push(format!(
+            "the class falls into {parts} parts with no grader in common, so a kind part cannot be told from a strong one: \
+             grade some work in each"
+        ));
+    }
+    if class.reviews().len() > 1 && class.reviews().iter().all(|review| review.share == class.reviews()[0].share) {
+        warnings.push("every review gives the same mark, so the peers tell no submission from another".to_owned());
+    }
+    warnings
+}

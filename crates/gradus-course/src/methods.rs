@@ -1,0 +1,130 @@
+//! The one place that names the models.
+
+use std::fmt;
+use std::str::FromStr;
+
+use gradus_core::{AnyModel, Class, Fit, FitError, Grades, Mean, Median, Model, Run, SettingError};
+use paas::Paas;
+use pg_bivariate::{Bivariate, Form};
+use pg_linked::LinkedSettings;
+use pg1_bias::Pg1;
+
+use crate::Options;
+
+/// A model as a teacher chooses it: by name.
+#[derive(Clone, Copy, Debug)]
+pub struct Method {
+    name: &'static str,
+    about: &'static str,
+    build: fn(&Options) -> Result<AnyModel, SettingError>,
+    /// Its intervals leave out the teacher's scatter, so they are widened by its held-out errors.
+    pub(crate) widened: bool,
+    /// Past this many reviews it takes minutes, and a comparison of all models leaves it out.
+    pub(crate) quick_up_to: usize,
+}
+
+fn linked(options: &Options, plain_share: Option<f64>) -> Result<AnyModel, SettingError> {
+    let mut settings = LinkedSettings::default();
+    settings.author_history = options.author_history;
+    settings.plain_share = plain_share.unwrap_or(settings.plain_share);
+    settings.check().map(AnyModel::new)
+}
+
+impl Method {
+    /// The peers' mean, which every other model is compared with.
+    pub const MEAN: Self = Self::new("mean", "the mean of the peers' grades", |_| Ok(AnyModel::new(Mean))).widened();
+
+    /// Every model, the default first.
+    pub const ALL: &[Self] = &[
+        Self::new("auto", "linked, averaged by evidence with the peer mean plus an offset", |o| linked(o, None)),
+        Self::new("linked", "the peers' consensus, mapped onto your standard", |o| linked(o, Some(0.0))),
+        Self::new("pg1", "PG1-bias: true grade + grader's bias + noise", |_| Ok(AnyModel::new(Pg1::default())))
+            .widened(),
+        Self::new("bivariate", "PG-bivariate, repaired: correlations between graders", |_| {
+            Ok(AnyModel::new(RepairedOrPooled))
+        })
+        .widened()
+        .slow(),
+        Self::new("bivariate-pooled", "PG-bivariate with pooled priors", |_| {
+            Ok(AnyModel::new(Bivariate::from(Form::Pooled)))
+        })
+        .widened()
+        .slow(),
+        Self::new("paas", "PAAS: trust that travels between graders", |_| Ok(AnyModel::new(Paas::default()))),
+        Self::MEAN,
+        Self::new("median", "the median of the peers' grades", |_| Ok(AnyModel::new(Median))).widened(),
+    ];
+
+    const fn new(
+        name: &'static str,
+        about: &'static str,
+        build: fn(&Options) -> Result<AnyModel, SettingError>,
+    ) -> Self {
+        Self { name, about, build, widened: false, quick_up_to: usize::MAX }
+    }
+
+    const fn widened(self) -> Self {
+        Self { widened: true, ..self }
+    }
+
+    const fn slow(self) -> Self {
+        Self { quick_up_to: 2500, ..self }
+    }
+
+    /// What `--model` takes.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// What it does, in a few words.
+    pub fn about(self) -> &'static str {
+        self.about
+    }
+
+    pub(crate) fn model(self, options: &Options) -> Result<AnyModel, FitError> {
+        (self.build)(options).map_err(|error| FitError::Failed(error.to_string()))
+    }
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self::ALL[0]
+    }
+}
+
+impl PartialEq for Method {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl FromStr for Method {
+    type Err = SettingError;
+
+    fn from_str(name: &str) -> Result<Self, SettingError> {
+        let found = Self::ALL.iter().find(|method| method.name.eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| SettingError::new(format!("there is no model called `{name}`")))
+    }
+}
+
+/// The repaired form knows the teacher's level and spread only from the teacher's grades. Until there are two different
+/// ones it would give everyone about the same, so the pooled form stands in.
+struct RepairedOrPooled;
+
+impl Model for RepairedOrPooled {
+    type Fit = Grades;
+
+    fn fit(&self, class: &Class, run: &Run<'_>) -> Result<Grades, FitError> {
+        if Bivariate::default().can_place_teacher(class) {
+            return Ok(Bivariate::default().fit(class, run)?.grades().clone());
+        }
+        let grades = Bivariate::from(Form::Pooled).fit(class, run)?.grades().clone();
+        Ok(grades.with_warning("`bivariate` needs two different grades of yours, so `bivariate-pooled` was used"))
+    }
+}

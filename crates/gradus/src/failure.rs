@@ -1,0 +1,47 @@
+//! Errors as exit statuses.
+
+use std::process::ExitCode;
+
+use gradus_core::FitError;
+use gradus_io::InputError;
+
+use crate::console;
+
+pub enum Failure {
+    /// The input or the call is wrong.
+    Input(String),
+    Other(String),
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Self::Input(message) => (2, message),
+            Self::Other(message) => (1, message),
+        };
+        message.lines().for_each(|line| console::tell("error: ", line));
+        ExitCode::from(status)
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+impl From<FitError> for Failure {
+    fn from(error: FitError) -> Self {
+        if matches!(error, FitError::Unsuited(_)) {
+            Self::Input(error.to_string())
+        } else {
+            Self::Other(error.to_string())
+        }
+    }
+}
+
+impl From<sim::Error> for Failure {
+    fn from(error: sim::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}
