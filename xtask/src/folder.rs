@@ -1,13 +1,29 @@
-//! Where a task's figures and tables go.
+//! Where a task's input is found, and where its figures and tables go.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use gradus_io::{Table, write_whole};
+use anyhow::{Context, Result, ensure};
+use gradus_io::{Cell, Table, write_whole};
 use resvg::{tiny_skia, usvg};
 
 /// A figure 940 units wide, printed 16 cm wide, then has 300 dots an inch.
 const PIXELS_PER_UNIT: f32 = 2.0;
+
+pub fn name_of(folder: &Path) -> Result<String> {
+    Ok(folder.canonicalize()?.file_name().context("the folder has no name")?.to_string_lossy().into_owned())
+}
+
+/// The given folders that hold `marker`, and those directly inside the others.
+pub fn folders_with(marker: &str, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut folders = given.to_vec();
+    for parent in given.iter().filter(|path| path.is_dir() && !path.join(marker).exists()) {
+        folders.extend(parent.read_dir()?.filter_map(|entry| Some(entry.ok()?.path())));
+    }
+    folders.retain(|folder| folder.join(marker).exists());
+    folders.sort();
+    ensure!(!folders.is_empty(), "no folder holds a {marker}");
+    Ok(folders)
+}
 
 pub struct Folder(PathBuf);
 
@@ -30,6 +46,19 @@ impl Folder {
         let mut bytes = Vec::new();
         table.write_csv(&mut bytes)?;
         self.write(&format!("{stem}.csv"), bytes)
+    }
+
+    /// Writes a table, and prints it in Markdown with three significant digits.
+    pub fn show(&self, stem: &str, table: &Table<'_>) -> Result<()> {
+        let text = |cell: &Cell<'_>| match cell {
+            Cell::Text(text) => text.to_string(),
+            Cell::Number(x) => format!("{x:.*}", (2.0 - x.abs().log10().floor()).clamp(0.0, 3.0) as usize),
+            Cell::Count(count) => count.to_string(),
+            _ => String::new(),
+        };
+        println!("\n{stem}\n| {} |\n|{}", table.columns().join(" | "), "---|".repeat(table.columns().len()));
+        table.rows().for_each(|row| println!("| {} |", row.iter().map(text).collect::<Vec<_>>().join(" | ")));
+        self.table(stem, table)
     }
 
     /// Writes the SVG, and a PNG of it in the embedded font.

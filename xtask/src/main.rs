@@ -7,6 +7,8 @@ mod posteriors;
 mod repeats;
 mod reproduce;
 mod sample;
+mod speed;
+mod study;
 
 use clap::Parser;
 
@@ -15,6 +17,10 @@ use clap::Parser;
 enum Task {
     /// Draw the paper's figures 1 to 13, and set its claims beside what is measured
     Reproduce(reproduce::Options),
+    /// Compare all models on troubled, small and real classes
+    Study(study::Options),
+    /// Time the sampler and the `gradus` command, beside CmdStan and nutpie
+    Speed(speed::Options),
     /// Time one NUTS chain on a class, and print the result as JSON
     Sample(sample::Options),
     /// Compare NUTS with reference posteriors
@@ -24,6 +30,8 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reproduce(options) => reproduce::run(&options),
+        Task::Study(options) => study::run(&options),
+        Task::Speed(options) => speed::run(&options),
         Task::Sample(options) => sample::run(&options),
         Task::Posteriors(options) => posteriors::run(&options),
     }

@@ -20,7 +20,8 @@ pub struct Method {
     /// Its intervals leave out the teacher's scatter, so they are widened by its held-out errors.
     pub(crate) widened: bool,
     /// Past this many reviews it takes minutes, and a comparison of all models leaves it out.
-    pub(crate) quick_up_to: usize,
+    quick_up_to: usize,
+    samples: bool,
 }
 
 fn linked(options: &Options, plain_share: Option<f64>) -> Result<AnyModel, SettingError> {
@@ -39,17 +40,17 @@ impl Method {
         Self::new("auto", "linked, averaged by evidence with the peer mean plus an offset", |o| linked(o, None)),
         Self::new("linked", "the peers' consensus, mapped onto your standard", |o| linked(o, Some(0.0))),
         Self::new("pg1", "PG1-bias: true grade + grader's bias + noise", |_| Ok(AnyModel::new(Pg1::default())))
-            .widened(),
+            .widened().sampled(usize::MAX),
         Self::new("bivariate", "PG-bivariate, repaired: correlations between graders", |_| {
             Ok(AnyModel::new(RepairedOrPooled))
         })
         .widened()
-        .slow(),
+        .sampled(2500),
         Self::new("bivariate-pooled", "PG-bivariate with pooled priors", |_| {
             Ok(AnyModel::new(Bivariate::from(Form::Pooled)))
         })
         .widened()
-        .slow(),
+        .sampled(2500),
         Self::new("paas", "PAAS: trust that travels between graders", |_| Ok(AnyModel::new(Paas::default()))),
         Self::MEAN,
         Self::new("median", "the median of the peers' grades", |_| Ok(AnyModel::new(Median))).widened(),
@@ -60,15 +61,15 @@ impl Method {
         about: &'static str,
         build: fn(&Options) -> Result<AnyModel, SettingError>,
     ) -> Self {
-        Self { name, about, build, widened: false, quick_up_to: usize::MAX }
+        Self { name, about, build, widened: false, quick_up_to: usize::MAX, samples: false }
     }
 
     const fn widened(self) -> Self {
         Self { widened: true, ..self }
     }
 
-    const fn slow(self) -> Self {
-        Self { quick_up_to: 2500, ..self }
+    const fn sampled(self, quick_up_to: usize) -> Self {
+        Self { quick_up_to, samples: true, ..self }
     }
 
     /// What `--model` takes.
@@ -81,7 +82,18 @@ impl Method {
         self.about
     }
 
-    pub(crate) fn model(self, options: &Options) -> Result<AnyModel, FitError> {
+    /// Whether it may run NUTS, and so take far longer than the others.
+    pub fn samples(self) -> bool {
+        self.samples
+    }
+
+    /// Whether it fits this class in seconds. A sampler may take minutes.
+    pub fn is_quick_on(self, class: &Class) -> bool {
+        class.reviews().len() <= self.quick_up_to
+    }
+
+    /// The bare model. [`Graded`](crate::Graded) also checks it, and widens its intervals where they need it.
+    pub fn model(self, options: &Options) -> Result<AnyModel, FitError> {
         (self.build)(options).map_err(|error| FitError::Failed(error.to_string()))
     }
 }

@@ -16,6 +16,8 @@ pub enum Trouble {
     Random,
     /// They give each other the top mark, and grade the rest honestly.
     Colluding,
+    /// They give each other three tenths of the scale more than they honestly would, which is harder to see.
+    Inflating,
 }
 
 impl Design {
@@ -39,8 +41,9 @@ impl Design {
             let (author, grader, random) = (review.submission.index(), review.grader.index(), rng.random());
             let grade = match trouble {
                 _ if grader >= count => review.grade,
-                Trouble::Colluding if author >= count => review.grade,
+                Trouble::Colluding | Trouble::Inflating if author >= count => review.grade,
                 Trouble::Lazy | Trouble::Colluding => scale.max(),
+                Trouble::Inflating => written(review.grade + 0.3 * scale.range(), scale, population.step),
                 Trouble::Random => written(scale.grade_at(random), scale, population.step),
             };
             (author, grader, grade)

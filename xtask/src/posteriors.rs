@@ -1,7 +1,5 @@
 //! `cargo xtask posteriors`: NUTS against reference posteriors, in Monte Carlo standard errors.
 
-mod models;
-
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,6 +11,7 @@ use ndarray::ArrayView2;
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use crate::folder::{folders_with, name_of};
 use crate::sample::{self, Which};
 
 /// Of 7,000 comparisons with a correct sampler, one passes this in about one run of twenty.
@@ -41,17 +40,13 @@ struct Reference {
     mcse_mean: f64,
 }
 
-fn name_of(folder: &Path) -> Result<String> {
-    Ok(folder.canonicalize()?.file_name().context("the folder has no name")?.to_string_lossy().into_owned())
-}
-
 fn model(folder: &Path) -> Result<Model> {
     let name = name_of(folder)?;
     match name.as_str() {
         "pg1-50" => sample::density(folder, Which::Pg1, 1.0),
         "bivariate-50-eta4" => sample::density(folder, Which::Bivariate, 4.0),
         "bivariate-50-repaired" => sample::density(folder, Which::BivariateRepaired, 1.0),
-        _ => models::public(&name, &serde_json::from_slice(&std::fs::read(folder.join("data.json"))?)?),
+        _ => gradus_benches::public_model(&name, folder),
     }
 }
 
@@ -103,18 +98,6 @@ fn check(folder: &Path, posterior: &Posterior) -> Result<bool> {
         if agrees { "yes" } else { "no" }
     );
     Ok(agrees)
-}
-
-/// The given folders that hold `marker`, and those directly inside the others.
-pub fn folders_with(marker: &str, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut folders = given.to_vec();
-    for parent in given.iter().filter(|path| path.is_dir() && !path.join(marker).exists()) {
-        folders.extend(parent.read_dir()?.filter_map(|entry| Some(entry.ok()?.path())));
-    }
-    folders.retain(|folder| folder.join(marker).exists());
-    folders.sort();
-    ensure!(!folders.is_empty(), "no folder holds a {marker}");
-    Ok(folders)
 }
 
 pub fn run(options: &Options) -> Result<()> {

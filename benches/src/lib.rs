@@ -1,12 +1,15 @@
 //! Eight models of posteriordb, written with nothing but the public interface of `bayes-core`.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail};
 use bayes_core::{Builder, Matrix, Model, Name};
 use ndarray::Array2;
 use serde_json::Value;
 
-/// The model that a folder of this name holds, on the contents of its `data.json`.
-pub fn public(name: &str, data: &Value) -> Result<Model> {
+/// The model of this name, on the `data.json` in a folder.
+pub fn public_model(name: &str, folder: &Path) -> Result<Model> {
+    let data: Value = serde_json::from_slice(&std::fs::read(folder.join("data.json"))?)?;
     let field = |key: &str| data.get(key).cloned().with_context(|| format!("data.json has no `{key}`"));
     let vector = |key: &str| -> Result<Vec<f64>> { Ok(serde_json::from_value(field(key)?)?) };
     let number = |key: &str| -> Result<f64> { Ok(serde_json::from_value(field(key)?)?) };

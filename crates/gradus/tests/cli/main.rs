@@ -1,0 +1,6 @@
+//! The command, run as a teacher runs it.
+
+mod commands;
+mod desk;
+mod irregular;
+mod promises;

@@ -1,0 +1,84 @@
+//! The time and memory of `gradus grade`, from its files to its printed table, as classes grow.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use gradus_core::measures::median;
+use gradus_io::{Cell, Table};
+use gradus_report::plot::{self, Panel, Series};
+use wait4::Wait4;
+
+use super::Options;
+use crate::folder::Folder;
+
+/// The largest published class has this many students, at five reviews each.
+const PUBLISHED: usize = 12_640;
+const LARGE: &[usize] = &[126, 1264, PUBLISHED, 126_400, 200_000];
+const SIZES: [(&str, &[usize]); 6] = [
+    ("auto", LARGE),
+    ("pg1", LARGE),
+    ("paas", LARGE),
+    ("mean", LARGE),
+    ("bivariate", &[25, 250]),
+    ("bivariate-pooled", &[25, 250]),
+];
+
+/// Builds the command beside this program.
+fn build() -> Result<PathBuf> {
+    let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
+    ensure!(Command::new(cargo).args(["build", "--release", "-p", "gradus"]).status()?.success(), "the build failed");
+    Ok(std::env::current_exe()?.with_file_name("gradus"))
+}
+
+/// Wall seconds and peak MiB.
+fn measure(command: &mut Command) -> Result<[f64; 2]> {
+    let started = Instant::now();
+    let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    ensure!(used.status.success(), "{command:?} failed");
+    Ok([started.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / f64::from(1 << 20)])
+}
+
+fn class(gradus: &Path, folder: &Folder, students: usize) -> Result<PathBuf> {
+    let (path, known) = (folder.path(&format!("class-{students}")), students / 10);
+    let flags = format!("simulate --students {students} --reviews 5 --known {known} --out");
+    measure(Command::new(gradus).args(flags.split(' ')).arg(&path))?;
+    Ok(path)
+}
+
+pub(super) fn run(options: &Options, folder: &Folder) -> Result<()> {
+    let (gradus, mut rows, mut series) = (build()?, Vec::new(), [Vec::new(), Vec::new()]);
+    let published = class(&gradus, folder, PUBLISHED)?;
+    let chains = (1..=options.seeds).map(|seed| options.chain(&published, "pg1", "nutpie", seed));
+    let nutpie = median(chains.collect::<Result<Vec<_>>>()?.iter().flatten().map(|chain| chain.cpu_seconds));
+    for (look, (model, sizes)) in SIZES.into_iter().enumerate() {
+        let mut points = Vec::new();
+        for &students in sizes {
+            eprintln!("{model}, {students} students");
+            let class = class(&gradus, folder, students)?;
+            let one = |seed: u64| {
+                let flags = format!("--teacher teacher.csv --scale 0..10 --format csv --model {model} --seed {seed}");
+                measure(Command::new(&gradus).current_dir(&class).args(["grade", "reviews.csv"]).args(flags.split(' ')))
+            };
+            let runs = (1..=options.seeds).map(one).collect::<Result<Vec<_>>>()?;
+            let middle = |index: usize| median(runs.iter().map(|run| run[index])).context("no run");
+            let (seconds, mib) = (middle(0)?, middle(1)?);
+            let lead = nutpie.filter(|_| students == PUBLISHED).map(|theirs| theirs / seconds);
+            rows.push([model.into(), (5 * students).into(), seconds.into(), mib.into(), lead.into()]);
+            points.push((5.0 * students as f64, [seconds, mib]));
+        }
+        for (index, series) in series.iter_mut().enumerate() {
+            series.push(Series::line(model, look, points.iter().map(|&(x, y)| [x, y[index], y[index], y[index]])));
+        }
+    }
+    let peer = |seconds: f64| ["nutpie, one chain".into(), (5 * PUBLISHED).into(), seconds.into(), Cell::Empty, Cell::Empty];
+    rows.extend(nutpie.map(peer));
+    folder.show("grading", &Table::new(["model", "reviews", "seconds", "peak_mib", "lead_on_nutpie"], rows))?;
+
+    let [time, memory] = series;
+    let panels = [Panel::new("Time", "reviews", "seconds", time), Panel::new("Peak memory", "reviews", "MiB", memory)];
+    let subtitle = format!("Five reviews each, a tenth of the grades known; median of {} runs", options.seeds);
+    let panels = panels.map(|panel| panel.logarithmic(true, true));
+    folder.figure("scaling", &plot::figure("gradus grade, as classes grow", &subtitle, &panels, 2)?)
+}
