@@ -51,7 +51,11 @@ impl CpuLogpFunc for Lent<'_> {
         Some(self.0.gradient(&mut self.1, position, gradient)).filter(|value| value.is_finite()).ok_or(NotFinite)
     }
 
-    fn expand_vector<R: nuts_rs::rand::Rng + ?Sized>(&mut self, _: &mut R, x: &[f64]) -> Result<Vec<f64>, CpuMathError> {
+    fn expand_vector<R: nuts_rs::rand::Rng + ?Sized>(
+        &mut self,
+        _: &mut R,
+        x: &[f64],
+    ) -> Result<Vec<f64>, CpuMathError> {
         Ok(x.to_vec())
     }
 }
@@ -99,7 +103,8 @@ fn main() -> Result<()> {
     for folder in &folders {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let model = gradus_benches::public_model(&name, folder)?;
-        let runs = (1..=SEEDS).map(|seed| Ok([ours(&model, seed)?, theirs(&model, seed)?])).collect::<Result<Vec<_>>>()?;
+        let runs =
+            (1..=SEEDS).map(|seed| Ok([ours(&model, seed)?, theirs(&model, seed)?])).collect::<Result<Vec<_>>>()?;
         let [(our_ess, our_rate), (their_ess, their_rate)] = [0, 1].map(|side| {
             let middle = |of: fn((f64, f64)) -> f64| median(runs.iter().map(|run| of(run[side]))).unwrap_or(f64::NAN);
             (middle(|(ess, _)| ess), middle(|(ess, seconds)| ess / seconds))

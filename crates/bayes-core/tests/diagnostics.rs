@@ -58,3 +58,27 @@ fn too_few_or_broken_draws_give_no_diagnostics() {
     draws[(1, 1)] = f64::NAN;
     assert!(Summary::of(draws.view()).rhat.is_nan());
 }
+
+/// The figures are those that `arviz_reference.py` prints.
+#[test]
+fn r_hat_effective_sizes_and_the_error_of_the_mean_are_those_of_arviz() {
+    for ((carry, shift, chains, length), expected) in [
+        ((0.0, 0.0, 4, 500), [0.99963569, 2096.25, 1979.2751, 0.022959085]),
+        ((0.9, 0.0, 4, 501), [1.0287394, 112.19473, 208.02153, 0.2111372]),
+        ((-0.5, 0.0, 2, 300), [0.99791207, 1666.8908, 645.26491, 0.029511858]),
+        ((0.5, 0.4, 3, 200), [1.0743284, 40.781001, 99.74531, 0.12169278]),
+    ] {
+        let (mut state, mut last) = (1_u64, 0.0);
+        let draws = Array2::from_shape_fn((chains, length), |(chain, _)| {
+            state = state * 48271 % 2_147_483_647;
+            last = carry * last - (state as f64 / 2_147_483_647.0).ln();
+            last + shift * chain as f64
+        });
+        let Summary { rhat, ess_bulk, ess_tail, mcse_mean, .. } = Summary::of(draws.view());
+        let found = [rhat, ess_bulk, ess_tail, mcse_mean];
+        assert!(
+            found.iter().zip(expected).all(|(ours, theirs)| (ours / theirs - 1.0).abs() < 1e-6),
+            "{carry}: {found:?}"
+        );
+    }
+}

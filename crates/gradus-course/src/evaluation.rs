@@ -24,9 +24,8 @@ impl Evaluation {
         let (mut results, mut notes) = (Vec::new(), Vec::new());
         // The samplers take nearly all of the time.
         let cost = |method: &Method| if method.samples() { 20.0 } else { 1.0 };
-        let (methods, slow): (Vec<Method>, Vec<Method>) = Method::ALL
-            .iter()
-            .partition(|&&method| method == options.method || method.is_quick_on(class));
+        let (methods, slow): (Vec<Method>, Vec<Method>) =
+            Method::ALL.iter().partition(|&&method| method == options.method || method.is_quick_on(class));
         notes.extend(slow.iter().map(|method| {
             format!("{method} is left out, as it is slow on a class this large: --model {method} brings it in")
         }));

@@ -40,7 +40,8 @@ impl Method {
         Self::new("auto", "linked, averaged by evidence with the peer mean plus an offset", |o| linked(o, None)),
         Self::new("linked", "the peers' consensus, mapped onto your standard", |o| linked(o, Some(0.0))),
         Self::new("pg1", "PG1-bias: true grade + grader's bias + noise", |_| Ok(AnyModel::new(Pg1::default())))
-            .widened().sampled(usize::MAX),
+            .widened()
+            .sampled(usize::MAX),
         Self::new("bivariate", "PG-bivariate, repaired: correlations between graders", |_| {
             Ok(AnyModel::new(RepairedOrPooled))
         })

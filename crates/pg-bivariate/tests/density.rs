@@ -7,7 +7,9 @@ use gradus_core::{Class, Scale, stream};
 use pg_bivariate::{BivariateSettings, Form};
 use rand::Rng;
 
-const REVIEWS: [(&str, &[(&str, f64)], Option<f64>); 6] = [
+type Submission = (&'static str, &'static [(&'static str, f64)], Option<f64>);
+
+const REVIEWS: [Submission; 6] = [
     ("u1", &[("a", 3.13), ("b", 4.2), ("c", 2.9)], Some(3.5)),
     ("u2", &[("a", 7.0), ("b", 8.1)], Some(7.5)),
     ("u3", &[("a", 5.5), ("b", 5.0), ("d", 6.5)], None),

@@ -17,6 +17,7 @@ const FAVOURS: std::ops::RangeInclusive<f64> = 0.005..=0.3;
 /// An honest mark lies this many deviations out, on one side, once in two hundred.
 const FAR: f64 = 2.576;
 /// The prior odds that a grader gave the bottom mark to all without reading, and likewise the top mark.
+/// The marks between share half as much.
 const UNREAD: f64 = 0.02;
 /// Fewer equal marks than this are common among honest graders, unless they are zeros.
 const TELLING: usize = 4;
@@ -27,8 +28,8 @@ pub(crate) struct Discounter {
     half_steps: Vec<f64>,
     /// For each review, its batch if that is uniform: all that one grader gave in one assignment, and all equal.
     batch_of: Vec<Option<u32>>,
-    /// Each uniform batch's mark and size.
-    batches: Vec<(f64, usize)>,
+    /// Each uniform batch's mark, size and assignment.
+    batches: Vec<(f64, usize, usize)>,
     favours: f64,
 }
 
@@ -58,7 +59,7 @@ impl Discounter {
                     let place = reviews.partition_point(|r| (r.submission, r.grader) < (review.submission, grader));
                     batch_of[place] = Some(batches.len() as u32);
                 }
-                batches.push((batch[0].share, batch.len()));
+                batches.push((batch[0].share, batch.len(), roster.assignment_of(batch[0].submission).index()));
             }
         }
         let half_steps = class.peer_steps().iter().map(|step| step.max(0.05) / 2.0).collect();
@@ -101,9 +102,9 @@ impl Discounter {
         // Honest classes have more marks far too low than far too high. Only a surplus of high ones shows favours,
         // and about half of all favours are that far out.
         self.favours = (2.0 * surplus / weights.len() as f64).clamp(*FAVOURS.start(), *FAVOURS.end());
-        for (honest, &(share, size)) in honest.iter_mut().zip(&self.batches) {
+        for (honest, &(share, size, assignment)) in honest.iter_mut().zip(&self.batches) {
             let odds = (self.favours - FAVOURS.start()) + if size >= TELLING || share <= 0.0 { UNREAD } else { 0.0 };
-            let odds = if share <= 0.0 || share >= TOP { odds } else { odds / 4.0 };
+            let odds = if share <= 0.0 || share >= TOP { odds } else { odds * self.half_steps[assignment] };
             *honest = if odds > 0.0 { *honest / (*honest + odds) } else { 1.0 };
         }
         for ((mark, weight), batch) in consensus.marks.iter_mut().zip(weights).zip(&self.batch_of) {

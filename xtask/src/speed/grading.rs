@@ -72,7 +72,8 @@ pub(super) fn run(options: &Options, folder: &Folder) -> Result<()> {
             series.push(Series::line(model, look, points.iter().map(|&(x, y)| [x, y[index], y[index], y[index]])));
         }
     }
-    let peer = |seconds: f64| ["nutpie, one chain".into(), (5 * PUBLISHED).into(), seconds.into(), Cell::Empty, Cell::Empty];
+    let peer =
+        |seconds: f64| ["nutpie, one chain".into(), (5 * PUBLISHED).into(), seconds.into(), Cell::Empty, Cell::Empty];
     rows.extend(nutpie.map(peer));
     folder.show("grading", &Table::new(["model", "reviews", "seconds", "peak_mib", "lead_on_nutpie"], rows))?;
 

@@ -54,7 +54,14 @@ fn gains(study: &Study) -> Result<()> {
         let under_mean = band(Method::ALL.iter().position(|&method| method == Method::MEAN).context("no mean")?).mean;
         rows.extend(Method::ALL.iter().enumerate().map(|(index, method)| {
             let Band { mean, error, .. } = band(index);
-            [name.into(), kind.into(), method.name().into(), mean.into(), (2.0 * error).into(), (mean / under_mean).into()]
+            [
+                name.into(),
+                kind.into(),
+                method.name().into(),
+                mean.into(),
+                (2.0 * error).into(),
+                (mean / under_mean).into(),
+            ]
         }));
     }
     study.folder.show("coalition", &Table::new(["class", "favour", "model", "gain", "margin", "of_the_means"], rows))
@@ -63,7 +70,8 @@ fn gains(study: &Study) -> Result<()> {
 fn flags(study: &Study) -> Result<()> {
     let mut rows = Vec::new();
     for (name, population) in populations() {
-        for (trouble, kind) in [(Trouble::Colluding, "colluding"), (Trouble::Lazy, "lazy"), (Trouble::Random, "random")] {
+        for (trouble, kind) in [(Trouble::Colluding, "colluding"), (Trouble::Lazy, "lazy"), (Trouble::Random, "random")]
+        {
             let runs = repeat(&format!("flags, {name}, {kind}"), study.runs(200), |run| {
                 let class = class(study, &population, trouble, MEMBERS, run)?;
                 let records = records(&class, &rough_grades(Method::default(), &class, study.seed)?);

@@ -15,7 +15,9 @@ fn grid() -> Vec<LinkedSettings> {
     let mut grid = vec![LinkedSettings::default()];
     for plain_share in [0.0, 0.3, 0.6, 0.9] {
         for slope in [0.7, 0.9, 1.1] {
-            for (median_pull, spread_weight) in [0.0, 0.7, 1.4].into_iter().flat_map(|m| [0.0, 0.1, 0.2].map(|s| (m, s))) {
+            for (median_pull, spread_weight) in
+                [0.0, 0.7, 1.4].into_iter().flat_map(|m| [0.0, 0.1, 0.2].map(|s| (m, s)))
+            {
                 let mut settings = LinkedSettings::default();
                 (settings.plain_share, settings.slope) = (plain_share, slope);
                 (settings.median_pull, settings.spread_weight) = (median_pull, spread_weight);
@@ -27,9 +29,8 @@ fn grid() -> Vec<LinkedSettings> {
 }
 
 fn error(study: &Study, course: &Course, model: &impl Model) -> Result<f64> {
-    let misses = (0..study.runs(SPLITS) as u64).map(|split| {
-        Ok(course.misses(model.fit(&course.split(10, study.seed, split)?, &Run::default())?.grades()))
-    });
+    let misses = (0..study.runs(SPLITS) as u64)
+        .map(|split| Ok(course.misses(model.fit(&course.split(10, study.seed, split)?, &Run::default())?.grades())));
     Ok(error_of(&misses.collect::<Result<Vec<_>>>()?.concat()))
 }
 
@@ -52,7 +53,8 @@ pub(super) fn run(study: &Study, courses: &[Course]) -> Result<()> {
     for (index, course) in courses.iter().enumerate() {
         let others: Vec<usize> = (0..courses.len()).filter(|&other| !is_same_class(course, &courses[other])).collect();
         let total = |row: &[f64]| others.iter().map(|&other| row[other]).sum::<f64>();
-        let (best, row) = grid.iter().zip(&changes).min_by(|a, b| total(a.1).total_cmp(&total(b.1))).context("no grid")?;
+        let (best, row) =
+            grid.iter().zip(&changes).min_by(|a, b| total(a.1).total_cmp(&total(b.1))).context("no grid")?;
         let chosen = format!("{} {} {} {}", best.plain_share, best.slope, best.median_pull, best.spread_weight);
         rows.push([course.name.clone().into(), changes[0][index].into(), row[index].into(), chosen.into()]);
         totals.push(row[index]);

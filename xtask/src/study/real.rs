@@ -104,7 +104,13 @@ struct Outcome {
 }
 
 fn outcome(study: &Study, course: &Course, method: Method, percent: usize) -> Result<Outcome> {
-    let splits = study.runs(if percent == 0 { 1 } else if method.samples() { SAMPLERS_SPLITS } else { SPLITS });
+    let splits = study.runs(if percent == 0 {
+        1
+    } else if method.samples() {
+        SAMPLERS_SPLITS
+    } else {
+        SPLITS
+    });
     let runs = repeat(&format!("{}, {method}, {percent}% known", course.name), splits, |split| {
         let (shown, run) = (course.split(percent, study.seed, split)?, Run::new(study.seed).rough());
         let graded = Graded::new(&shown, &Options::new(method), &run)?;
@@ -112,8 +118,14 @@ fn outcome(study: &Study, course: &Course, method: Method, percent: usize) -> Re
         Ok((course.misses(graded.grades()), [peer_mean, course.offset_error(&shown)?]))
     })?;
     let misses: Vec<Miss> = runs.iter().flat_map(|run| run.0.iter().copied()).collect();
-    let against = |index: usize| change(rmse(runs.iter().map(|run| run.1[index])).unwrap_or(f64::NAN), error_of(&misses));
-    Ok(Outcome { rmse: error_of(&misses), against_mean: against(0), against_offset: against(1), coverage: coverage_of(&misses) })
+    let against =
+        |index: usize| change(rmse(runs.iter().map(|run| run.1[index])).unwrap_or(f64::NAN), error_of(&misses));
+    Ok(Outcome {
+        rmse: error_of(&misses),
+        against_mean: against(0),
+        against_offset: against(1),
+        coverage: coverage_of(&misses),
+    })
 }
 
 pub(super) fn run(study: &Study, courses: &[Course]) -> Result<()> {
@@ -143,7 +155,10 @@ pub(super) fn run(study: &Study, courses: &[Course]) -> Result<()> {
                 points.push([percent as f64, y, y, y]);
             }
         }
-        series.iter_mut().zip(points).for_each(|(series, points)| series.push(Series::line(method.name(), look, points)));
+        series
+            .iter_mut()
+            .zip(points)
+            .for_each(|(series, points)| series.push(Series::line(method.name(), look, points)));
     }
     let columns = ["class", "model", "percent_known", "rmse", "vs_mean", "vs_offset", "coverage"];
     study.folder.table("real-by-class", &Table::new(columns, by_class))?;

@@ -18,7 +18,7 @@ const GREEDY_CHOICES: usize = 100;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Policy {
-    /// The model's variance times how much the peers disagree, with every fifth by lot.
+    /// The largest variance first, raised a little where peers disagree, with every fifth by lot.
     #[default]
     Auto,
     /// By lot.
@@ -94,7 +94,8 @@ impl Policy {
             // One review shows no spread, and is no agreement.
             let spread = if reviews.len() < 2 { usual } else { spread };
             match self {
-                Self::Auto => deviation * deviation * (1.0 + spread / usual),
+                // The spread only tips the scale: on real classes, weighing it more picks work that misleads.
+                Self::Auto => deviation * deviation * (1.0 + spread / usual).powf(0.25),
                 Self::Entropy => estimate.entropy(),
                 Self::Deviation => deviation,
                 Self::Disagreement => spread,

@@ -68,7 +68,10 @@ fn a_step_rounds_the_models_grades_and_widens_their_intervals() {
     let [exact, rounded] = ["", "--step 0,5"].map(|step| rows(&desk.ok(&format!("grade {CLASS} {step}")).out));
     for (exact, rounded) in exact.iter().zip(&rounded) {
         let grade = number(exact, "grade");
-        assert_eq!(number(rounded, "grade"), if exact["source"] == "model" { (grade * 2.0).round() / 2.0 } else { grade });
+        assert_eq!(
+            number(rounded, "grade"),
+            if exact["source"] == "model" { (grade * 2.0).round() / 2.0 } else { grade }
+        );
         assert!(number(rounded, "low") <= number(exact, "low") && number(rounded, "high") >= number(exact, "high"));
     }
 }
