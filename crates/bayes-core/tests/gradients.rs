@@ -226,3 +226,17 @@ fn mistakes_are_errors() {
         assert!(matches!(Model::build(mistake), Err(Error::Model(_))));
     }
 }
+
+#[test]
+fn weighted_squares_have_the_gradient_and_value_of_their_parts() {
+    fn write(m: &Builder, fused: bool) {
+        let (x, centre, weight, factor) = (m.real(("x", 11)), m.real("c"), m.real(("w", 11)), m.real("f"));
+        if fused { m.add_squares(x, centre, weight, factor) } else { m.add((x - centre).square() * weight * factor) }
+    }
+    check_gradient(1, |m| write(m, true));
+    let [fused, apart] = [true, false].map(|fused| {
+        let model = Model::build(|m| write(m, fused)).unwrap();
+        model.gradient(&mut model.workspace(), &random(24, 5), &mut [0.0; 24])
+    });
+    assert!((fused - apart).abs() < 1e-12 * apart.abs());
+}

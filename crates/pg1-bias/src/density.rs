@@ -36,20 +36,23 @@ fn write(m: &Builder, priors: &Pg1Settings, class: &Class, marks: &Marks) {
     });
     let bias_sums = b.linear(marks.unknown.len(), reviews);
     let by_count = ByCount::new(m, marks);
-    let mean_bias = bias_sums * by_count.spread(by_count.counts.recip());
-    let twice_gaps: Vec<f64> = marks.gaps.iter().map(|gap| 2.0 * gap).collect();
-    let scatter = (b * &marks.counts - &twice_gaps).dot(b) - bias_sums.dot(mean_bias) + marks.squared_gaps;
-    m.add_dot(scatter, -0.5 / sigma2);
+    let (per_review, factor) = (by_count.spread(by_count.counts.recip()), -0.5 / sigma2);
+    // Σ (gap − b + mean bias)² over the reviews, as squares by grader less squares by submission.
+    let mean_gaps: Vec<f64> = marks.gaps.iter().zip(&marks.counts).map(|(gap, count)| gap / count).collect();
+    let explained: f64 = marks.gaps.iter().zip(&mean_gaps).map(|(gap, mean)| gap * mean).sum();
+    m.add_dot(factor, marks.squared_gaps - explained);
+    m.add_squares(b, &mean_gaps, &marks.counts, factor);
+    m.add_squares(bias_sums, 0.0, -per_review, factor);
     m.add_dot(sigma2.ln(), -0.5 * (class.reviews().len() - marks.unknown.len()) as f64);
 
     // Eq. 11 integrated over s: a submission's mean grade, less its graders' mean bias, is Normal(μ₀, γ² + σ²/n).
     let (prior_variance, noise) = (priors.grade_sd.powi(2), sigma2 / by_count.counts);
-    let (variance, excess) = (noise + prior_variance, column(&|unknown| unknown.mean - priors.grade_mean));
-    let gap = m.constant(&excess) - mean_bias;
-    m.add_dot(gap.square(), by_count.spread(-0.5 / variance));
+    let variance = noise + prior_variance;
+    let excess = m.constant(&column(&|unknown| (unknown.mean - priors.grade_mean) * unknown.count as f64));
+    m.add_squares(bias_sums, excess, per_review.square(), by_count.spread(-0.5 / variance));
     m.add_dot(variance.ln() * -0.5, &by_count.sizes);
 
-    let kept = prior_variance / variance;
+    let (gap, kept) = ((excess - bias_sums) * per_review, prior_variance / variance);
     let s =
         gap * by_count.spread(kept) + m.noise(gap.len()) * by_count.spread((kept * noise).sqrt()) + priors.grade_mean;
     m.report(("s", marks.unknown.iter().map(|unknown| roster.label(unknown.id)).collect::<Vec<_>>()), s);

@@ -58,6 +58,20 @@ impl Builder {
         self.term(Kernel::Product([x.into_var(self).slot, y.into_var(self).slot]), 1.0);
     }
 
+    /// Adds Σ factorᵢ·weightᵢ·(xᵢ − centreᵢ)² to the log-density, in one pass.
+    ///
+    /// Data that are summed up as means and counts have such a term, with −1/2σ² as the factor.
+    pub fn add_squares<'g>(
+        &'g self,
+        x: impl Operand<'g>,
+        centre: impl Operand<'g>,
+        weight: impl Operand<'g>,
+        factor: impl Operand<'g>,
+    ) {
+        let inputs = [x.into_var(self), centre.into_var(self), weight.into_var(self), factor.into_var(self)];
+        self.term(Kernel::Squares(inputs.map(|input| input.slot)), 1.0);
+    }
+
     /// Keeps a derived quantity with each draw. What only such quantities need is not computed for gradients.
     pub fn report<'g>(&'g self, name: impl Into<Name>, value: Var<'g>) {
         let name = name.into();

@@ -9,6 +9,8 @@ pub(super) enum Kernel {
     Value([Slot; 1]),
     /// x·y
     Product([Slot; 2]),
+    /// factor·weight·(x − centre)²
+    Squares([Slot; 4]),
     /// −½ z², where z = (x − location)·inverse scale
     Normal([Slot; 3]),
     /// −power·ln(1 + z²), with z as above
@@ -32,7 +34,7 @@ impl Kernel {
             Self::Value(inputs) => inputs,
             Self::Product(inputs) => inputs,
             Self::Normal(inputs) | Self::Bivariate(inputs) => inputs,
-            Self::HeavyTail(inputs) => inputs,
+            Self::Squares(inputs) | Self::HeavyTail(inputs) => inputs,
         }
     }
 }
@@ -60,6 +62,11 @@ impl Term {
         match &self.kernel {
             Kernel::Value(inputs) => fused!(inputs, |x @ 0| { (x, [Block::ONE]) }),
             Kernel::Product(inputs) => fused!(inputs, |x @ 0, y @ 1| { (x * y, [y, x]) }),
+            Kernel::Squares(inputs) => fused!(inputs, |x @ 0, centre @ 1, weight @ 2, factor @ 3| {
+                let gap = x - centre;
+                let (square, pull) = (gap * gap, (gap + gap) * (weight * factor));
+                (square * weight * factor, [pull, -pull, square * factor, square * weight])
+            }),
             Kernel::Normal(inputs) => fused!(inputs, |x @ 0, location @ 1, inverse @ 2| {
                 let gap = x - location;
                 let z = gap * inverse;
