@@ -51,7 +51,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn elementwise_operations(seed: u64, n in 0_usize..20) {
+    fn elementwise_operations(seed: u64, n in 0_usize..80) {
         check_gradient(seed, |m| {
             let (x, y, a, b) = (m.real(("x", n)), m.positive(("y", n)), m.real("a"), m.above("b", 0.3));
             for f in [Var::square, Var::sqrt, Var::recip, Var::exp, Var::ln, Var::ln_1p, Var::logistic, Var::ln_gamma] {
@@ -83,7 +83,7 @@ proptest! {
     }
 
     #[test]
-    fn linear_operations_have_the_values_of_plain_loops(seed: u64, n in 1_usize..30, rows in 1_usize..30) {
+    fn linear_operations_have_the_values_of_plain_loops(seed: u64, n in 1_usize..80, rows in 1_usize..30) {
         let mut rng = rng(seed);
         let entries: Vec<_> = (0..40).map(|_| (rng.random_range(0..rows), rng.random_range(0..n), rng.random())).collect();
         let model = Model::build(|m| {
@@ -230,13 +230,13 @@ fn mistakes_are_errors() {
 #[test]
 fn weighted_squares_have_the_gradient_and_value_of_their_parts() {
     fn write(m: &Builder, fused: bool) {
-        let (x, centre, weight, factor) = (m.real(("x", 11)), m.real("c"), m.real(("w", 11)), m.real("f"));
+        let (x, centre, weight, factor) = (m.real(("x", 43)), m.real("c"), m.real(("w", 43)), m.real("f"));
         if fused { m.add_squares(x, centre, weight, factor) } else { m.add((x - centre).square() * weight * factor) }
     }
     check_gradient(1, |m| write(m, true));
     let [fused, apart] = [true, false].map(|fused| {
         let model = Model::build(|m| write(m, fused)).unwrap();
-        model.gradient(&mut model.workspace(), &random(24, 5), &mut [0.0; 24])
+        model.gradient(&mut model.workspace(), &random(88, 5), &mut [0.0; 88])
     });
     assert!((fused - apart).abs() < 1e-12 * apart.abs());
 }

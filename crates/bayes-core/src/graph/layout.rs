@@ -35,6 +35,15 @@ impl Slot {
     }
 
     #[inline(always)]
+    pub fn load_tile<const N: usize>(self, buffer: &[Block], first: usize) -> [Block; N] {
+        let mut tile = [buffer[self.start]; N];
+        if self.len != 1 {
+            tile.copy_from_slice(&buffer[self.start + first..][..N]);
+        }
+        tile
+    }
+
+    #[inline(always)]
     pub fn of(self, buffer: &[Block]) -> &[f64] {
         &flat(buffer)[self.element(0)..self.element(self.len)]
     }
@@ -88,6 +97,20 @@ impl Accumulator {
         self.scalar += amount;
         if self.slot.varies && self.slot.len != 1 {
             adjoints[self.slot.start + block] += amount;
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_tile<const N: usize>(&mut self, adjoints: &mut [Block], first: usize, amounts: [Block; N]) {
+        if self.slot.varies && self.slot.len == 1 {
+            for amount in amounts {
+                self.scalar += amount;
+            }
+        } else if self.slot.varies {
+            let tile = &mut adjoints[self.slot.start + first..][..N];
+            for block in 0..N {
+                tile[block] += amounts[block];
+            }
         }
     }
 

@@ -68,6 +68,7 @@ impl Sparse {
     }
 }
 
+/// Without the bounds checks the compiler emits gather instructions, which take twice as long on some processors.
 #[inline(always)]
 fn fetch(elements: &[f64], sources: &[u32; LANES]) -> Block {
     let mut block = Block::ZERO;

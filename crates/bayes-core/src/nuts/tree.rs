@@ -88,7 +88,7 @@ impl Trajectory {
             let Some((new, turned)) = self.subtree(system, whole, direction * step, &mut stats, rng) else { break };
             // Favouring the new half moves the draw further from the start, and keeps the target distribution.
             let take = new.weight >= whole.weight || rng.random::<f64>() * whole.weight < new.weight;
-            let turned = if stats.depth == 0 { turned } else { self.joined_turns(whole, new, direction) };
+            let turned = if stats.depth == 0 { turned } else { self.joined_turns(whole, new, stats.depth, direction) };
             whole = join(whole, new, take);
             stats.depth += 1;
             if turned {
@@ -126,7 +126,8 @@ impl Trajectory {
             stats.accept += span.weight.min(1.0);
             for level in 0..leaf.trailing_ones() {
                 let earlier = self.waiting.pop()?;
-                let turned = if level == 0 { step_turned } else { self.joined_turns(earlier, span, step.signum()) };
+                let turned =
+                    if level == 0 { step_turned } else { self.joined_turns(earlier, span, level, step.signum()) };
                 if turned {
                     return None;
                 }
@@ -137,11 +138,12 @@ impl Trajectory {
         Some((self.waiting.pop()?, step_turned))
     }
 
-    /// Checks the joined span, and each half with one point of the other: a turn can hide in the seam.
-    fn joined_turns(&self, a: Span, b: Span, direction: f64) -> bool {
-        [(a.first, b.last), (a.first, b.first), (a.last, b.last)]
-            .into_iter()
-            .any(|(from, to)| turns(&self.pool[from], &self.pool[to], direction))
+    /// Checks two joined spans of 2^`level` points, and each with one point of the other: a turn can hide in the seam.
+    /// Four points are too few to come full circle, which is how it hides.
+    fn joined_turns(&self, a: Span, b: Span, level: u32, direction: f64) -> bool {
+        let checks = [(a.first, b.last), (a.first, b.first), (a.last, b.last)];
+        let needed = if level > 1 { 3 } else { 1 };
+        checks[..needed].iter().any(|&(from, to)| turns(&self.pool[from], &self.pool[to], direction))
     }
 
     fn step(
