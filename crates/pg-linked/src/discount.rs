@@ -31,6 +31,7 @@ pub(crate) struct Discounter {
     /// Each uniform batch's mark, size and assignment.
     batches: Vec<(f64, usize, usize)>,
     favours: f64,
+    without: Vec<Without>,
 }
 
 fn above(deviations: f64) -> f64 {
@@ -63,7 +64,7 @@ impl Discounter {
             }
         }
         let half_steps = class.peer_steps().iter().map(|step| step.max(0.05) / 2.0).collect();
-        Self { half_steps, batch_of, batches, favours: *FAVOURS.start() }
+        Self { half_steps, batch_of, batches, favours: *FAVOURS.start(), without: Vec::new() }
     }
 
     /// Batches of zeros start out discounted. They would otherwise inflate the noise, and so excuse themselves.
@@ -74,25 +75,29 @@ impl Discounter {
 
     pub fn weigh(&mut self, consensus: &mut Consensus) {
         let (noise, bias_prior) = (consensus.noise_variance, consensus.priors().1);
+        leave_one_out(consensus, &mut self.without);
         // For each grader, the precision and the weighted sum of their gaps from the others.
         let mut gaps = vec![(bias_prior, 0.0); consensus.biases.len()];
-        for (_, mark, others, doubt) in leave_one_out(consensus) {
-            let (weight, sums) = (mark.weight / (1.0 + mark.weight * doubt), &mut gaps[mark.grader as usize]);
-            *sums = (sums.0 + weight, sums.1 + weight * (mark.share - others));
+        for (mark, without) in consensus.marks.iter().zip(&self.without) {
+            let sums = &mut gaps[mark.grader as usize];
+            *sums = (sums.0 + without.weight, sums.1 + without.weight * (mark.share - without.quality));
+        }
+        // In a loop of its own, the processor waits for many graders' sums at once.
+        for (mark, without) in consensus.marks.iter().zip(&mut self.without) {
+            without.graders_gaps = gaps[mark.grader as usize];
         }
 
-        let (mut honest, mut weights) = (vec![1.0; self.batches.len()], Vec::with_capacity(consensus.marks.len()));
-        let mut surplus = 0.0;
-        for ((assignment, mark, others, doubt), batch) in leave_one_out(consensus).zip(&self.batch_of) {
-            let (half_step, own) = (self.half_steps[assignment], mark.weight / (1.0 + mark.weight * doubt));
-            let (precision, sum) = gaps[mark.grader as usize];
+        let (mut honest, mut surplus) = (vec![1.0; self.batches.len()], 0.0);
+        for ((mark, without), batch) in consensus.marks.iter_mut().zip(&self.without).zip(&self.batch_of) {
+            let Without { quality: others, doubt, weight: own, graders_gaps: (precision, sum), assignment } = *without;
+            let half_step = self.half_steps[assignment];
             let expected = others + (sum - own * (mark.share - others)) / (precision - own);
             let sd = (noise * (1.0 + doubt + 1.0 / (precision - own))).sqrt();
             let is_top = mark.share >= TOP;
             surplus += f64::from(is_top && mark.share - half_step - expected > FAR * sd);
             surplus -= f64::from(mark.weight > 0.5 && expected - mark.share - half_step > FAR * sd);
             let earned = if is_top { (1.0 - self.favours) * chance(mark.share, half_step, expected, sd) } else { 1.0 };
-            weights.push(if is_top { earned / (earned + self.favours) } else { 1.0 });
+            mark.weight = if is_top { earned / (earned + self.favours) } else { 1.0 };
             if let &Some(batch) = batch {
                 let sd = (noise * (1.0 + doubt) + consensus.bias_variance).sqrt();
                 honest[batch as usize] *= chance(mark.share, half_step, others, sd);
@@ -101,27 +106,42 @@ impl Discounter {
 
         // Honest classes have more marks far too low than far too high. Only a surplus of high ones shows favours,
         // and about half of all favours are that far out.
-        self.favours = (2.0 * surplus / weights.len() as f64).clamp(*FAVOURS.start(), *FAVOURS.end());
+        self.favours = (2.0 * surplus / self.without.len() as f64).clamp(*FAVOURS.start(), *FAVOURS.end());
         for (honest, &(share, size, assignment)) in honest.iter_mut().zip(&self.batches) {
             let odds = (self.favours - FAVOURS.start()) + if size >= TELLING || share <= 0.0 { UNREAD } else { 0.0 };
             let odds = if share <= 0.0 || share >= TOP { odds } else { odds * self.half_steps[assignment] };
             *honest = if odds > 0.0 { *honest / (*honest + odds) } else { 1.0 };
         }
-        for ((mark, weight), batch) in consensus.marks.iter_mut().zip(weights).zip(&self.batch_of) {
-            mark.weight = (weight * batch.map_or(1.0, |batch| honest[batch as usize])).max(LEAST_WEIGHT);
+        for (mark, batch) in consensus.marks.iter_mut().zip(&self.batch_of) {
+            mark.weight = (mark.weight * batch.map_or(1.0, |batch| honest[batch as usize])).max(LEAST_WEIGHT);
         }
     }
 }
 
-/// For each review: its assignment, itself, the quality without it, and that quality's variance over the noise's.
-fn leave_one_out(consensus: &Consensus) -> impl Iterator<Item = (usize, &Mark, f64, f64)> {
-    let prior = consensus.priors().0;
-    consensus.rows().flat_map(move |(own, marks)| {
-        let part = |mark: &Mark| mark.weight * (mark.share - consensus.biases[mark.grader as usize]);
-        let sum = marks.iter().map(part).sum::<f64>() + prior * consensus.levels[own.assignment];
-        marks.iter().map(move |mark| {
+/// What is known of a submission without one of its reviews.
+#[derive(Clone, Copy, Default)]
+struct Without {
+    assignment: usize,
+    quality: f64,
+    /// That quality's variance over the noise's.
+    doubt: f64,
+    /// The review's weight as evidence of its grader's bias, and that grader's sums.
+    weight: f64,
+    graders_gaps: (f64, f64),
+}
+
+fn leave_one_out(consensus: &Consensus, all: &mut Vec<Without>) {
+    let part = |mark: &Mark| mark.weight * (mark.share - consensus.biases[mark.grader as usize]);
+    all.clear();
+    all.extend(consensus.marks.iter().map(|mark| Without { quality: part(mark), ..Without::default() }));
+    let (prior, mut rest) = (consensus.priors().0, &mut all[..]);
+    for (own, marks) in consensus.rows() {
+        let row = rest.split_off_mut(..marks.len()).unwrap_or_default();
+        let sum = row.iter().map(|without| without.quality).sum::<f64>() + prior * consensus.levels[own.assignment];
+        for (mark, without) in marks.iter().zip(row) {
             let doubt = 1.0 / (own.weight - mark.weight + prior);
-            (own.assignment, mark, (sum - part(mark)) * doubt, doubt)
-        })
-    })
+            let (quality, weight) = ((sum - without.quality) * doubt, mark.weight / (1.0 + mark.weight * doubt));
+            *without = Without { assignment: own.assignment, quality, doubt, weight, ..*without };
+        }
+    }
 }

@@ -57,13 +57,15 @@ impl Lab {
 
     fn pg1(&self) -> Result<Pg1> {
         let mut settings = Pg1Settings::default();
-        settings.nuts = Nuts::new(2, 500, self.pick(1000, 500));
+        settings.nuts = self.pick(Nuts::new(2, 500, 1000), Nuts::new(2, 250, 400));
         Ok(settings.check()?)
     }
 
     fn bivariate(&self, form: Form) -> Result<Bivariate> {
         let mut settings = BivariateSettings::default();
-        (settings.form, settings.nuts) = (form, self.pick(Nuts::new(2, 500, 300), Nuts::new(1, 300, 250)));
+        (settings.form, settings.nuts) = (form, self.pick(Nuts::new(2, 500, 300), Nuts::new(1, 200, 150)));
+        // Where a form is close to improper, every trajectory runs to the limit, and a longer one mends nothing.
+        settings.nuts.max_depth = self.pick(7, 6);
         Ok(settings.check()?)
     }
 
