@@ -41,7 +41,7 @@ pub struct BivariateSettings {
     pub eta: f64,
     /// The bound on correlations, except in the paper's form. Default 0.95.
     pub max_correlation: f64,
-    /// The sampler.
+    /// The sampler. By default four chains of 500 draws, after 500 of warm-up.
     pub nuts: Nuts,
 }
 
@@ -56,7 +56,7 @@ impl Default for BivariateSettings {
             min_spread: 0.1,
             eta: 1.0,
             max_correlation: 0.95,
-            nuts: Nuts::default(),
+            nuts: Nuts::new(4, 500, 500),
         }
     }
 }

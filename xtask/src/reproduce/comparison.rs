@@ -34,7 +34,7 @@ pub(super) fn figure(lab: &Lab) -> Result<Findings> {
     let caption = "The 50-student classes of figure 12, with predictions rounded to whole marks. On the left, as in the \
                    paper, the Bayesian models may use the oracle, which reads the true grades, while PAAS may not. On the \
                    right each model has the best policy that a teacher could follow.";
-    let (mut findings, mut sheet, runs) = (Findings::new(lab, 13, caption), Sheet::default(), lab.pick(12, 4));
+    let (mut findings, mut sheet, runs) = (Findings::new(lab, 13, caption), Sheet::default(), lab.pick(8, 4));
     for (reading, reading_name) in READINGS {
         let invent = |rng: &mut Stream| Design::new(STUDENTS, REVIEWS)?.half_accurate(reading, TOP_MARK, rng);
         let (classes, policies) =

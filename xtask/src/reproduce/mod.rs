@@ -63,7 +63,7 @@ impl Lab {
 
     fn bivariate(&self, form: Form) -> Result<Bivariate> {
         let mut settings = BivariateSettings::default();
-        (settings.form, settings.nuts) = (form, self.pick(Nuts::new(2, 500, 300), Nuts::new(1, 200, 150)));
+        (settings.form, settings.nuts) = (form, self.pick(Nuts::new(2, 300, 200), Nuts::new(1, 200, 100)));
         // Where a form is close to improper, every trajectory runs to the limit, and a longer one mends nothing.
         settings.nuts.max_depth = self.pick(7, 6);
         Ok(settings.check()?)
@@ -71,7 +71,7 @@ impl Lab {
 
     /// The numbers of known grades at which the Bayesian models are refitted.
     fn schedule(&self) -> &'static [usize] {
-        self.pick(&[0, 2, 5, 7, 10, 13, 16, 20, 25, 30, 35, 40, 45, 50], &[0, 2, 5, 10, 15, 25, 35, 45, 50])
+        self.pick(&[0, 2, 5, 10, 15, 20, 25, 32, 40, 50], &[0, 2, 5, 10, 25, 40, 50])
     }
 }
 

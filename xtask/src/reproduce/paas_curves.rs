@@ -32,7 +32,7 @@ fn crossing(a: &Curve, b: &Curve) -> Option<f64> {
 pub(super) fn figure(lab: &Lab) -> Result<Findings> {
     let caption = "Half of the graders give the teacher's mark, and half a random one. Split: each half of the graders \
                    reviews its own half of the work, as the paper's text says. Mixed: everyone is allocated at random.";
-    let (mut findings, mut sheet, runs) = (Findings::new(lab, 12, caption), Sheet::default(), lab.pick(200, 24));
+    let (mut findings, mut sheet, runs) = (Findings::new(lab, 12, caption), Sheet::default(), lab.pick(100, 24));
     for students in [200_usize, 50] {
         for (reading, reading_name) in READINGS {
             let schedule: Vec<usize> = (0..=students).step_by(students.div_ceil(lab.pick(200, 100))).collect();

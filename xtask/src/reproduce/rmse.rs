@@ -81,7 +81,7 @@ pub(super) fn pg1(lab: &Lab) -> Result<Findings> {
     let caption = "The paper's RMSE-decreasing policy picks the submission with the largest true error, so no teacher can \
                    follow it; it is labelled as an oracle. Policies are compared on their mean over 10 to 80% known.";
     let (mut findings, mut sheet, classes) =
-        (Findings::new(lab, 10, caption), Sheet::default(), classes(lab, lab.pick(60, 12)));
+        (Findings::new(lab, 10, caption), Sheet::default(), classes(lab, lab.pick(40, 12)));
     study(&classes, PG1, &lab.pg1()?, &mut sheet, &mut findings)?;
     sheet.save(lab, &findings, "RMSE of PG1-bias", &subtitle(classes.runs))?;
     Ok(findings)
@@ -91,7 +91,7 @@ pub(super) fn bivariate(lab: &Lab) -> Result<Findings> {
     let caption = "As figure 10. The published form is improper with fewer than two different known grades, so its curves \
                    start there. With none, the repaired form has only its prior for the teacher's level and spread.";
     let (mut findings, mut sheet, classes) =
-        (Findings::new(lab, 11, caption), Sheet::default(), classes(lab, lab.pick(16, 4)));
+        (Findings::new(lab, 11, caption), Sheet::default(), classes(lab, lab.pick(8, 4)));
     let pg1 = classes.curve(PG1, &lab.pg1()?, RANDOM)?;
     for (form, name) in FORMS {
         let random = study(&classes, name, &lab.bivariate(form)?, &mut sheet, &mut findings)?;

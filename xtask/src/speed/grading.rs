@@ -21,8 +21,8 @@ const SIZES: [(&str, &[usize]); 6] = [
     ("pg1", LARGE),
     ("paas", LARGE),
     ("mean", LARGE),
-    ("bivariate", &[25, 250]),
-    ("bivariate-pooled", &[25, 250]),
+    ("bivariate", &[20, 200]),
+    ("bivariate-pooled", &[20, 200]),
 ];
 
 /// Builds the command beside this program.
