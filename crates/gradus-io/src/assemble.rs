@@ -96,11 +96,13 @@ impl Sources {
         }
         let fallback = if table.is_some() { self.scale } else { self.scale.or_else(|| infer_scale(rows, findings)) };
         let (table, alone) = (table.unwrap_or_default(), first_rows.len() == 1);
+        // A table with a bad row lacks that row's scale, and saying so would hide the cause.
+        let intact = self.scales.as_ref().filter(|&path| findings.errors.problems().iter().all(|p| p.file != *path));
         let of = |(&assignment, row): (&Name, &&Row)| {
             let only = table.values().next().filter(|_| alone && assignment == 0 && table.len() == 1);
             let found =
                 table.get(rows.name(assignment)).or(table.get("")).or(only).copied().or(fallback.map(Scales::from));
-            if let (None, Some(path)) = (found, &self.scales) {
+            if let (None, Some(path)) = (found, intact) {
                 let name = quoted(rows.name(assignment));
                 findings
                     .errors

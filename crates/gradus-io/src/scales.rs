@@ -23,7 +23,8 @@ pub(crate) fn read(path: &Path, findings: &mut Findings) -> BTreeMap<String, Sca
         let peer = scale(min, max)?.ok_or("the scale is empty: fill in min and max")?;
         let scales = Scales::new(peer, scale(teacher_min, teacher_max)?.unwrap_or(peer));
         if *table.entry(cells::id(assignment)?.into_owned()).or_insert(scales) != scales {
-            return Err(format!("{} already has another scale: keep one row", quoted(assignment)));
+            let whose = if assignment.is_empty() { "the class".to_owned() } else { quoted(assignment) };
+            return Err(format!("{whose} already has another scale: keep one row, or give each its `assignment`"));
         }
         Ok(())
     });

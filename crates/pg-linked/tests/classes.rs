@@ -107,7 +107,8 @@ fn a_graders_habit_carries_over_and_an_authors_record_only_when_asked() {
 #[test]
 fn a_grader_who_gives_only_zeros_hardly_counts() {
     let zeros = [("s1", "z", 0.0), ("s2", "z", 0.0), ("s3", "z", 0.0)];
-    let honest = ["s1", "s2", "s3", "s4"].into_iter().flat_map(|work| [(work, "a", 8.0), (work, "b", 8.3)]);
+    let honest = [("s1", 8.0), ("s2", 6.0), ("s3", 7.0), ("s4", 8.0)];
+    let honest = honest.into_iter().flat_map(|(work, grade)| [(work, "a", grade), (work, "b", grade + 0.3)]);
     let grades = grade(&Linked::default(), &two_assignments(&honest.chain(zeros).collect::<Vec<_>>()));
     let [struck, spared] = ["s1", "s4"].map(|work| grades.find("2", work).unwrap().grade());
     assert!((struck - spared).abs() < 0.1 && grades.notes()[0].starts_with("3 of the reviews"));

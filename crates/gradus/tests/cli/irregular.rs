@@ -75,6 +75,9 @@ fn peers_and_teacher_on_different_scales() {
     let table = rows(&desk.ok("grade r.csv --teacher t.csv --scales s.csv").out);
     assert!((75.0..92.0).contains(&number(&table[2], "grade")), "{table:?}");
     desk.refuses("grade r.csv --teacher t.csv", &["t.csv, row 2", "--scales"]);
+    desk.write("s.csv", "min,max\n1,five\n");
+    let told = desk.run("grade r.csv --scales s.csv").err;
+    assert!(told.lines().count() == 1 && told.contains("s.csv, row 2: `five`"), "{told}");
 }
 
 #[test]
