@@ -88,6 +88,7 @@ pub struct ClassBuilder {
     reviews: Vec<Row>,
     teacher: HashMap<u32, f64>,
     authors: Vec<(u32, u32)>,
+    criteria: Vec<[String; 4]>,
     count_self_reviews: bool,
 }
 
@@ -102,6 +103,7 @@ impl ClassBuilder {
             reviews: Vec::new(),
             teacher: HashMap::new(),
             authors: Vec::new(),
+            criteria: Vec::new(),
             count_self_reviews: false,
         }
     }
@@ -165,6 +167,11 @@ impl ClassBuilder {
         self.review(assignment, submission, grader, grade)?;
         self.reviews.last_mut().into_iter().for_each(|row| row.own = true);
         Ok(())
+    }
+
+    /// Keeps a review's points by criterion, in words, to be shown with it. No model reads them.
+    pub fn criteria(&mut self, assignment: &str, submission: &str, grader: &str, text: &str) {
+        self.criteria.push([assignment, submission, grader, text].map(str::to_owned));
     }
 
     /// Adds the teacher's own grade.
@@ -241,8 +248,12 @@ impl ClassBuilder {
         rows.retain(|row| self.count_self_reviews || !row.own);
         let reviews = number_graders(&rows, &people, &mut roster);
         let authors = authors.iter().map(|&(s, author)| (SubmissionId(s), people[author as usize].clone())).collect();
-        let peers = Arc::new(Peers::new(&roster, reviews, self_reviews, authors));
-        Ok(Class { roster: Arc::new(roster), peers, teacher })
+        let mut peers = Peers::new(&roster, reviews, self_reviews, authors);
+        let locate = |[assignment, submission, grader, text]: [String; 4]| {
+            Some(((roster.submission(&assignment, &submission)?, roster.grader(&grader)?), text))
+        };
+        peers.criteria = self.criteria.into_iter().filter_map(locate).collect();
+        Ok(Class { roster: Arc::new(roster), peers: Arc::new(peers), teacher })
     }
 }
 

@@ -1,5 +1,6 @@
 //! A class: who gave what to whom.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::{ClassBuilder, ClassError, GraderId, Roster, Scales, SubmissionId};
@@ -48,6 +49,7 @@ pub(crate) struct Peers {
     /// These two are sorted by submission. One that is missing from `authors` bears its author's name.
     self_reviews: Vec<SelfReview>,
     authors: Vec<(SubmissionId, String)>,
+    pub criteria: HashMap<(SubmissionId, GraderId), String>,
 }
 
 fn starts(groups: usize, members: impl Iterator<Item = usize>) -> Vec<usize> {
@@ -75,7 +77,7 @@ impl Peers {
             by_grader[next[review.grader.index()]] = index;
             next[review.grader.index()] += 1;
         }
-        Self { reviews, submission_starts, by_grader, grader_starts, self_reviews, authors }
+        Self { reviews, submission_starts, by_grader, grader_starts, self_reviews, authors, criteria: HashMap::new() }
     }
 }
 
@@ -105,6 +107,11 @@ impl Class {
     pub fn reviews_by(&self, grader: GraderId) -> impl ExactSizeIterator<Item = &Review> + Clone {
         let Peers { reviews, by_grader, grader_starts: starts, .. } = &*self.peers;
         by_grader[starts[grader.index()]..starts[grader.index() + 1]].iter().map(|&index| &reviews[index as usize])
+    }
+
+    /// A review's points by criterion, in words, if they are known.
+    pub fn criteria(&self, review: &Review) -> Option<&str> {
+        self.peers.criteria.get(&(review.submission, review.grader)).map(String::as_str)
     }
 
     /// What a submission's own authors gave it.

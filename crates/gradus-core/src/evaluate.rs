@@ -96,6 +96,13 @@ impl HeldOut {
         Ok(Self(cases))
     }
 
+    /// Each teacher's grade and its prediction, as shares of the scale.
+    pub fn shares(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.0
+            .iter()
+            .map(|case| [case.teacher, case.estimate.grade()].map(|grade| case.estimate.scale().share_of(grade)).into())
+    }
+
     /// Nothing without a held-out grade.
     pub fn score(&self) -> Option<Score> {
         let holds = |case: &Case| {

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod account;
 mod baseline;
 mod builder;
 mod class;
@@ -15,6 +16,7 @@ mod scale;
 mod unit;
 mod version;
 
+pub use account::{Account, Hearing};
 pub use baseline::{Mean, Median};
 pub use builder::{ClassBuilder, ClassError};
 pub use class::{Class, Review, SelfReview};

@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 
-use crate::{Class, Grades};
+use crate::{Account, Class, Grades, Hearing, SubmissionId};
 
 /// The portable generator behind every random choice.
 pub type Stream = rand_chacha::ChaCha8Rng;
@@ -98,6 +98,11 @@ impl<'a> Run<'a> {
 pub trait Fit: Send + Sync {
     /// The part that every model has.
     fn grades(&self) -> &Grades;
+
+    /// How it came to the grade of a submission of the class that was fitted. By default, by taking off biases.
+    fn account(&self, class: &Class, submission: SubmissionId) -> Account {
+        Account::new(class, submission, |review| Hearing::less_bias(class, self.grades(), review, 1.0))
+    }
 }
 
 impl Fit for Grades {
@@ -109,6 +114,10 @@ impl Fit for Grades {
 impl Fit for Box<dyn Fit> {
     fn grades(&self) -> &Grades {
         (**self).grades()
+    }
+
+    fn account(&self, class: &Class, submission: SubmissionId) -> Account {
+        (**self).account(class, submission)
     }
 }
 

@@ -5,7 +5,7 @@ use gradus_core::{Class, FitError, Run, Unit};
 use gradus_io::{Cell, Table};
 
 use crate::graded::stage;
-use crate::tables::tidy;
+use crate::outcome::tidy;
 use crate::{Method, Options};
 
 /// The answer to "should I trust this in my class?".

@@ -1,10 +1,12 @@
 //! Grading a class, and all that the teacher should be told about the result.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use gradus_core::evaluate::{ENOUGH_GRADES, HeldOut, Verdict};
-use gradus_core::graders::records;
 use gradus_core::queue::{Choice, Policy, forecast};
-use gradus_core::{Class, Fit, FitError, Grades, Model, Run, Unit};
-use gradus_report::{ClassReport, ReportError};
+use gradus_core::{Class, Fit, FitError, Grades, Model, Run, SubmissionId, Unit};
+use gradus_io::{Labels, Published};
 
 use crate::Method;
 
@@ -13,13 +15,17 @@ const ENOUGH_HELD_OUT: usize = 500;
 const FORECAST_AFTER: [usize; 3] = [5, 10, 20];
 
 /// What the teacher chooses.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
     /// The model.
     pub method: Method,
     /// Whether an author's other submissions count, in the models that can use them.
     pub author_history: bool,
+    /// Rounds the model's grades to its multiples, and never the teacher's.
+    pub step: Option<f64>,
+    /// Gives each grade its letter too.
+    pub letters: Option<Labels>,
 }
 
 impl Options {
@@ -30,13 +36,17 @@ impl Options {
 }
 
 /// A class with its grades, whose intervals are for the grade that the teacher would give.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Graded {
     pub(crate) class: Class,
+    /// Nothing for a class with no review.
+    pub(crate) fit: Option<Arc<dyn Fit>>,
     pub(crate) grades: Grades,
-    method: Method,
-    verdict: Verdict,
-    seed: u64,
+    pub(crate) options: Options,
+    pub(crate) held_out: HeldOut,
+    pub(crate) verdict: Verdict,
+    pub(crate) published: BTreeMap<SubmissionId, Published>,
+    pub(crate) seed: u64,
 }
 
 /// Runs `work` as the stretch from `start` to `end` of a run's progress.
@@ -49,29 +59,32 @@ impl Graded {
     pub fn new(class: &Class, options: &Options, run: &Run<'_>) -> Result<Self, FitError> {
         let (method, model) = (options.method, options.method.model(options)?);
         let checked = method.widened || class.anchors().count() >= ENOUGH_GRADES;
-        let (mut grades, mut held_out) = (Grades::new(class, |_, _| None), HeldOut::default());
+        let (mut fit, mut held_out) = (None::<Arc<dyn Fit>>, HeldOut::default());
         if !class.reviews().is_empty() {
             let split = if checked && class.anchors().next().is_some() { 0.55 } else { 1.0 };
-            grades = stage(run, 0.0, split, |run| model.fit(class, run))?.grades().clone();
+            fit = Some(stage(run, 0.0, split, |run| model.fit(class, run))?.into());
             if checked {
                 held_out = stage(run, split, 1.0, |run| HeldOut::of(&model, class, run, ENOUGH_HELD_OUT))?;
             }
         }
+        let mut grades = fit.as_ref().map_or_else(|| Grades::new(class, |_, _| None), |fit| fit.grades().clone());
         if method.widened {
             (grades, held_out) = (held_out.widen(grades), held_out.widened());
         }
         let peer_mean = HeldOut::of(&Method::MEAN.model(options)?, class, &Run::new(run.seed()), ENOUGH_HELD_OUT)?;
-        let grades = class_warnings(class).into_iter().fold(grades, Grades::with_warning);
-        Ok(Self {
-            class: class.clone(),
-            grades,
-            method,
-            verdict: Verdict::new(class, &held_out, &peer_mean),
-            seed: run.seed(),
-        })
+        let warnings = (method.caveat)(class).map(str::to_owned).into_iter().chain(class_warnings(class));
+        let (grades, verdict) =
+            (warnings.fold(grades, Grades::with_warning), Verdict::new(class, &held_out, &peer_mean));
+        let (class, options, published) = (class.clone(), options.clone(), BTreeMap::new());
+        Ok(Self { class, fit, grades, options, held_out, verdict, published, seed: run.seed() })
     }
 
-    /// The grades, with their notes and warnings.
+    /// Keeps the grades that students have seen, unless the teacher has given their own. The model never sees them.
+    pub fn keeping(self, published: impl IntoIterator<Item = (SubmissionId, Published)>) -> Self {
+        Self { published: published.into_iter().collect(), ..self }
+    }
+
+    /// The model's grades, with their notes and warnings: not rounded, and regardless of what was published.
     pub fn grades(&self) -> &Grades {
         &self.grades
     }
@@ -101,16 +114,6 @@ impl Graded {
                 after.join(", ")
             )
         })
-    }
-
-    /// One self-contained HTML page. `remarks` are about the input, such as the rows that were skipped.
-    pub fn report(&self, queue: &[Choice], remarks: &[String]) -> Result<String, ReportError> {
-        let (verdict, forecast) = (self.verdict.to_string(), self.forecast(Policy::default()).unwrap_or_default());
-        ClassReport::new(&self.class, &self.grades, &verdict)
-            .queue(queue, &forecast)
-            .graders(&records(&self.class, &self.grades))
-            .remarks(remarks, &format!("Model {}: {}. Seed {}.", self.method, self.method.about(), self.seed))
-            .html()
     }
 }
 

@@ -3,13 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gradus_core::{AnyModel, Class, Fit, FitError, Grades, Mean, Median, Model, Run, SettingError};
+use gradus_core::{AnyModel, Class, FitError, Mean, Median, Model, Run, SettingError};
 use paas::Paas;
-use pg_bivariate::{Bivariate, Form};
+use pg_bivariate::{Bivariate, BivariateFit, Form};
 use pg_linked::LinkedSettings;
 use pg1_bias::Pg1;
 
 use crate::Options;
+
+const BY_CORRELATION: &str = "weighing each review by its grader's spread and correlation, and staying on the scale";
 
 /// A model as a teacher chooses it: by name.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +24,9 @@ pub struct Method {
     /// Past this many reviews it takes minutes, and a comparison of all models leaves it out.
     quick_up_to: usize,
     samples: bool,
+    /// What an explanation calls the part of a grade that the model's account leaves over.
+    pub(crate) remainder: &'static str,
+    pub(crate) caveat: fn(&Class) -> Option<&'static str>,
 }
 
 fn linked(options: &Options, plain_share: Option<f64>) -> Result<AnyModel, SettingError> {
@@ -29,6 +34,13 @@ fn linked(options: &Options, plain_share: Option<f64>) -> Result<AnyModel, Setti
     settings.author_history = options.author_history;
     settings.plain_share = plain_share.unwrap_or(settings.plain_share);
     settings.check().map(AnyModel::new)
+}
+
+fn fine_scale(class: &Class) -> Option<&'static str> {
+    let warning =
+        "with more than five marks, PAAS's grades lean to the ends of the scale: compare it by `gradus evaluate`";
+    let mut marks = std::collections::BTreeSet::new();
+    class.reviews().iter().any(|review| marks.insert(review.share.to_bits()) && marks.len() > 5).then_some(warning)
 }
 
 impl Method {
@@ -41,20 +53,28 @@ impl Method {
         Self::new("linked", "the peers' consensus, mapped onto your standard", |o| linked(o, Some(0.0))),
         Self::new("pg1", "PG1-bias: true grade + grader's bias + noise", |_| Ok(AnyModel::new(Pg1::default())))
             .widened()
-            .sampled(usize::MAX),
+            .sampled(usize::MAX)
+            .leaving("staying on the scale, and a slight pull toward its middle"),
         Self::new("bivariate", "PG-bivariate, repaired: correlations between graders", |_| {
             Ok(AnyModel::new(RepairedOrPooled))
         })
         .widened()
-        .sampled(2500),
+        .sampled(2500)
+        .leaving(BY_CORRELATION)
+        .warning(RepairedOrPooled::caveat),
         Self::new("bivariate-pooled", "PG-bivariate with pooled priors", |_| {
             Ok(AnyModel::new(Bivariate::from(Form::Pooled)))
         })
         .widened()
-        .sampled(2500),
-        Self::new("paas", "PAAS: trust that travels between graders", |_| Ok(AnyModel::new(Paas::default()))),
+        .sampled(2500)
+        .leaving(BY_CORRELATION),
+        Self::new("paas", "PAAS: trust that travels between graders", |_| Ok(AnyModel::new(Paas::default())))
+            .leaving("taking the most probable whole mark, not the average")
+            .warning(fine_scale),
         Self::MEAN,
-        Self::new("median", "the median of the peers' grades", |_| Ok(AnyModel::new(Median))).widened(),
+        Self::new("median", "the median of the peers' grades", |_| Ok(AnyModel::new(Median)))
+            .widened()
+            .leaving("taking the middle review, not the mean"),
     ];
 
     const fn new(
@@ -62,7 +82,25 @@ impl Method {
         about: &'static str,
         build: fn(&Options) -> Result<AnyModel, SettingError>,
     ) -> Self {
-        Self { name, about, build, widened: false, quick_up_to: usize::MAX, samples: false }
+        let remainder = "staying on the scale, and the class's level where reviews count for little";
+        Self {
+            name,
+            about,
+            build,
+            widened: false,
+            quick_up_to: usize::MAX,
+            samples: false,
+            remainder,
+            caveat: |_| None,
+        }
+    }
+
+    const fn leaving(self, remainder: &'static str) -> Self {
+        Self { remainder, ..self }
+    }
+
+    const fn warning(self, caveat: fn(&Class) -> Option<&'static str>) -> Self {
+        Self { caveat, ..self }
     }
 
     const fn widened(self) -> Self {
@@ -130,14 +168,17 @@ impl FromStr for Method {
 /// ones it would give everyone about the same, so the pooled form stands in.
 struct RepairedOrPooled;
 
-impl Model for RepairedOrPooled {
-    type Fit = Grades;
+impl RepairedOrPooled {
+    fn caveat(class: &Class) -> Option<&'static str> {
+        let warning = "`bivariate` needs two different grades of yours, so `bivariate-pooled` was used";
+        (!Bivariate::default().can_place_teacher(class)).then_some(warning)
+    }
+}
 
-    fn fit(&self, class: &Class, run: &Run<'_>) -> Result<Grades, FitError> {
-        if Bivariate::default().can_place_teacher(class) {
-            return Ok(Bivariate::default().fit(class, run)?.grades().clone());
-        }
-        let grades = Bivariate::from(Form::Pooled).fit(class, run)?.grades().clone();
-        Ok(grades.with_warning("`bivariate` needs two different grades of yours, so `bivariate-pooled` was used"))
+impl Model for RepairedOrPooled {
+    type Fit = BivariateFit;
+
+    fn fit(&self, class: &Class, run: &Run<'_>) -> Result<BivariateFit, FitError> {
+        Bivariate::from(if Self::caveat(class).is_some() { Form::Pooled } else { Form::Repaired }).fit(class, run)
     }
 }

@@ -1,65 +1,77 @@
 //! The results as tables.
 
+use gradus_core::SubmissionId;
 use gradus_core::graders::{Ranged, Record, records};
 use gradus_core::measures::mean;
 use gradus_core::queue::Choice;
-use gradus_core::{Estimate, SubmissionId};
 use gradus_io::{Cell, Table};
 
 use crate::Graded;
+use crate::outcome::tidy;
 
-/// Takes off the noise of floating point, so that 7.3 is not 7.300000000000001.
-pub(crate) fn tidy(value: f64) -> f64 {
-    if value.abs() < 1e5 { (value * 1e10).round() / 1e10 } else { value }
-}
-
-/// The grade, low and high. A step rounds the grade to the nearest multiple, and the interval outward.
-fn ends(estimate: &Estimate, step: Option<f64>) -> [f64; 3] {
-    let (grade, (low, high)) = (estimate.grade(), estimate.interval());
-    if estimate.is_teachers() {
-        return [grade; 3];
-    }
-    let round = |value: f64, how: fn(f64) -> f64| {
-        let stepped = step.map_or(value, |step| how(tidy(value / step)) * step);
-        estimate.scale().clamp(tidy(stepped))
-    };
-    [round(grade, f64::round), round(low, f64::floor), round(high, f64::ceil)]
+/// Dealt out in turn, so that everyone gets some of the most useful work.
+fn dealt<'a>(assistants: &'a [String], place: usize) -> Cell<'a> {
+    place.checked_rem(assistants.len()).map(|turn| assistants[turn].as_str()).into()
 }
 
 impl Graded {
-    /// `assignment,submission,grade,low,high,source,reviews`, then the peers' mean and the author's own mark, which
-    /// are on the peers' scale. A `step` that is positive rounds the model's grades, and never the teacher's.
-    pub fn grades_table(&self, step: Option<f64>) -> Table<'_> {
-        let (class, step) = (&self.class, step.filter(|&step| step.is_normal() && step > 0.0));
+    /// `assignment,submission,grade,low,high,source,reviews,peer_mean,self,authors,out_of,letter,would_be`
+    pub fn grades_table(&self) -> Table<'_> {
+        let class = &self.class;
         let row = |id: SubmissionId| {
-            let ((assignment, name), estimate) = (class.roster().submission_name(id), self.grades.get(id));
-            let [grade, low, high] = estimate.map_or([const { Cell::Empty }; 3], |e| ends(e, step).map(Cell::from));
-            let source = estimate.map_or("none", |estimate| if estimate.is_teachers() { "teacher" } else { "model" });
-            let peers = mean(class.reviews_of(id).iter().map(|review| review.grade)).map(tidy);
-            let own = mean(class.self_reviews_of(id).iter().map(|review| review.grade)).map(tidy);
+            let ((assignment, name), outcome) = (class.roster().submission_name(id), self.outcome(id));
+            let authors =
+                class.authors(id).any(|author| author != name).then(|| class.authors(id).collect::<Vec<_>>().join(";"));
             [
                 assignment.into(),
                 name.into(),
-                grade,
-                low,
-                high,
-                source.into(),
+                outcome.map(|outcome| outcome.grade).into(),
+                outcome.map(|outcome| outcome.interval.0).into(),
+                outcome.map(|outcome| outcome.interval.1).into(),
+                outcome.map_or("none", |outcome| outcome.source.name()).into(),
                 class.reviews_of(id).len().into(),
-                peers.into(),
-                own.into(),
+                mean(class.reviews_of(id).iter().map(|review| review.grade)).map(tidy).into(),
+                mean(class.self_reviews_of(id).iter().map(|review| review.grade)).map(tidy).into(),
+                authors.into(),
+                class.roster().scales(id).teacher.max().into(),
+                outcome.and_then(|outcome| self.letter(id, outcome.grade)).into(),
+                outcome.and_then(|outcome| outcome.would_be).into(),
             ]
         };
-        let columns = ["assignment", "submission", "grade", "low", "high", "source", "reviews", "peer_mean", "self"];
+        let columns = [
+            "assignment",
+            "submission",
+            "grade",
+            "low",
+            "high",
+            "source",
+            "reviews",
+            "peer_mean",
+            "self",
+            "authors",
+            "out_of",
+            "letter",
+            "would_be",
+        ];
         Table::new(columns, class.roster().submissions().map(row))
     }
 
-    /// `assignment,submission,reason`
-    pub fn queue_table<'a>(&'a self, queue: &'a [Choice]) -> Table<'a> {
-        let row = |choice: &'a Choice| {
+    /// `assignment,submission,reason,assistant`
+    pub fn queue_table<'a>(&'a self, queue: &'a [Choice], assistants: &'a [String]) -> Table<'a> {
+        let row = |(place, choice): (usize, &'a Choice)| {
             let (assignment, name) = self.class.roster().submission_name(choice.submission);
-            [assignment, name, &choice.reason].map(Cell::from)
+            [assignment.into(), name.into(), choice.reason.as_str().into(), dealt(assistants, place)]
         };
-        Table::new(["assignment", "submission", "reason"], queue.iter().map(row))
+        Table::new(["assignment", "submission", "reason", "assistant"], queue.iter().enumerate().map(row))
+    }
+
+    /// `assignment,submission,assistant,grade`, to fill in and give back. It shows no peer's mark that could sway.
+    pub fn sheet<'a>(&'a self, queue: &'a [Choice], assistants: &'a [String]) -> Table<'a> {
+        let row = |(place, choice): (usize, &'a Choice)| {
+            let (assignment, name) = self.class.roster().submission_name(choice.submission);
+            [assignment.into(), name.into(), dealt(assistants, place), Cell::Empty]
+        };
+        Table::new(["assignment", "submission", "assistant", "grade"], queue.iter().enumerate().map(row))
     }
 
     /// Each grader's record. Bias, agreement and mark are in percent.

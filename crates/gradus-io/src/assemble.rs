@@ -1,122 +1,162 @@
-//! From the rows of several files to one class.
+//! From the files of a class to its table of reviews, or to the class itself.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::Path;
 
-use gradus_core::{Class, ClassBuilder, ClassError, Scale, Scales};
+use gradus_core::{Class, ClassBuilder, ClassError, Scale, Scales, SubmissionId};
 
-use crate::plain::{Name, Role, Row, Rows};
-use crate::problem::{Findings, InputError, Problem, quoted};
-use crate::scales;
+use crate::problem::{Findings, InputError, Problem, listed, quoted};
+use crate::rows::{Name, Role, Row, Rows};
+use crate::{
+    Imported, Loaded, Published, Sources, Student, Table, cells, formats, people, results, scales, settle, slips,
+};
 
-/// The files that make up a class.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Sources {
-    /// Tables of `assignment,submission,grader,grade`, and optionally `author`, `role` and `time`.
-    pub reviews: Vec<PathBuf>,
-    /// Tables of `assignment,submission,grade`. They outrank teacher's rows among the reviews.
-    pub teacher: Vec<PathBuf>,
-    /// A table of `assignment,min,max,teacher_min,teacher_max`.
-    pub scales: Option<PathBuf>,
-    /// The scale of assignments that have no row in that table. With neither, one is inferred and announced.
-    pub scale: Option<Scale>,
-    /// Whether self-reviews count as peer reviews.
-    pub count_self_reviews: bool,
-}
-
-/// A class, and an account of every row that is not in it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// The class.
-    pub class: Class,
-    /// The rows that gave it a grade.
-    pub used: usize,
-    /// The other rows, each with the reason.
-    pub skipped: Vec<Problem>,
-    /// What was assumed, or looks like a slip.
-    pub warnings: Vec<String>,
+/// The rows that count, and the scales that were given for them.
+struct Settled {
+    rows: Rows,
+    scales: BTreeMap<Name, Scales>,
+    students: Vec<Student>,
+    findings: Findings,
 }
 
 impl Sources {
-    /// These tables of reviews, and nothing else yet.
-    pub fn new(reviews: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self { reviews: reviews.into_iter().map(Into::into).collect(), ..Self::default() }
+    /// The reviews that the files hold, as the plain table. Grades are not checked against a scale.
+    pub fn import(&self) -> Result<Imported, InputError> {
+        let Settled { rows, mut findings, .. } = self.settle()?;
+        findings.errors.unless_empty()?;
+        let mut authors: HashMap<(Name, Name), BTreeSet<String>> = HashMap::new();
+        for row in rows.rows.iter().filter(|row| row.author != 0) {
+            authors.entry((row.assignment, row.submission)).or_default().extend(cells::ids(rows.name(row.author)));
+        }
+        let mut graded: Vec<&Row> = rows.rows.iter().filter(|row| row.grade.is_some()).collect();
+        graded.sort_by_key(|row| [row.assignment, row.submission, row.grader].map(|name| rows.name(name)));
+        let line = |row: &&Row| {
+            let (authors, name) = (authors.get(&(row.assignment, row.submission)), |name| rows.name(name).to_owned());
+            let is_own =
+                authors.map_or(row.grader == row.submission, |authors| authors.contains(rows.name(row.grader)));
+            let role = if row.is_teachers() {
+                "teacher"
+            } else if is_own || row.role == Role::Own {
+                "self"
+            } else {
+                "peer"
+            };
+            [
+                name(row.assignment).into(),
+                name(row.submission).into(),
+                (if row.named == 0 { role.to_owned() } else { name(row.named) }).into(),
+                row.grade.map(|grade| grade.value).into(),
+                role.into(),
+                authors.map(|authors| authors.iter().cloned().collect::<Vec<_>>().join(";")).into(),
+                row.time.and_then(|time| jiff::Timestamp::from_second(time).ok()).map(|time| time.to_string()).into(),
+                (row.criteria != 0).then(|| name(row.criteria)).into(),
+            ]
+        };
+        let columns = ["assignment", "submission", "grader", "grade", "role", "author", "time", "criteria"];
+        let Findings { skipped, warnings, notes, .. } = findings;
+        Ok(Imported { table: Table::new(columns, graded.iter().map(line)), skipped, warnings, notes })
     }
 
     /// Reads and checks the files. The class does not depend on the order of the files or of their rows.
     pub fn load(&self) -> Result<Loaded, InputError> {
-        let (mut rows, mut findings) = (Rows::new(), Findings::default());
-        self.reviews.iter().for_each(|path| rows.read_reviews(path, &mut findings));
-        self.teacher.iter().for_each(|path| rows.read_teacher(path, &mut findings));
-        let table = self.scales.as_ref().map(|path| scales::read(path, &mut findings));
-        let first_file = self.reviews.first().cloned().unwrap_or_default();
-        if findings.errors.problems().is_empty() && rows.rows.iter().all(|row| row.grade.is_none()) {
-            return Err(
-                Problem::new(&first_file, None, "no row has a grade: give a table with the reviews in it").into()
-            );
-        }
-
-        name_assignments(&mut rows, &mut findings);
-        let scales = self.choose_scales(table, &rows, &mut findings);
+        let Settled { rows, mut scales, students, mut findings } = self.settle()?;
+        self.fill_scales(&rows, &mut scales, &mut findings);
         let mut builder = Class::builder(Scale::TEN);
         builder.count_self_reviews(self.count_self_reviews);
-        let whole = |error: ClassError| Problem::new(&first_file, None, error.to_string());
-        scales.iter().try_for_each(|(&name, &scales)| builder.scales(rows.name(name), scales)).map_err(whole)?;
-
-        rows.rows.sort_by_key(|row| (row.assignment, row.submission, row.grader));
-        let mut used = 0;
-        for group in
-            rows.rows.chunk_by(|a, b| (a.assignment, a.submission, a.grader) == (b.assignment, b.submission, b.grader))
-        {
-            if let Some(&scales) = scales.get(&group[0].assignment) {
-                match enter(&mut builder, &rows, group, scales, &mut findings.skipped) {
-                    Ok(graded) => used += usize::from(graded),
-                    Err(problem) => findings.errors.push(problem),
-                }
+        let whole = |error: ClassError| Problem::new(self.first_file(), None, error.to_string());
+        for (&name, &scales) in &scales {
+            builder.scales(rows.name(name), scales).map_err(whole)?;
+            for Student { id, group } in &students {
+                let submission = if group.is_empty() { id } else { group };
+                builder.author(rows.name(name), submission, id).map_err(whole)?;
             }
+        }
+        for (row, &scales) in rows.rows.iter().filter_map(|row| Some((row, scales.get(&row.assignment)?))) {
+            findings.check(enter(&mut builder, &rows, row, scales).map_err(|message| rows.problem(row, message)));
         }
         findings.errors.unless_empty()?;
-        warn_of_slips(&rows, &mut findings.warnings);
-        let Findings { warnings, mut skipped, .. } = findings;
-        skipped.sort_by(|a, b| (&a.file, a.row).cmp(&(&b.file, b.row)));
-        Ok(Loaded { class: builder.build().map_err(whole)?, used, skipped, warnings })
+        let class = builder.build().map_err(whole)?;
+        let published = self.published.as_ref().map(|path| published(path, &class, &mut findings)).unwrap_or_default();
+        findings.errors.unless_empty()?;
+        slips::in_class(&class, &mut findings.warnings);
+        let Findings { skipped, warnings, notes, .. } = findings;
+        Ok(Loaded {
+            class,
+            used: rows.rows.iter().filter(|row| row.grade.is_some()).count(),
+            skipped,
+            warnings,
+            notes,
+            published,
+        })
     }
 
-    fn choose_scales(
-        &self,
-        table: Option<BTreeMap<String, Scales>>,
-        rows: &Rows,
-        findings: &mut Findings,
-    ) -> BTreeMap<Name, Scales> {
-        let mut first_rows = BTreeMap::new();
-        for row in &rows.rows {
-            first_rows.entry(row.assignment).or_insert(row);
+    fn first_file(&self) -> &Path {
+        self.reviews.first().map_or(Path::new(""), |path| path)
+    }
+
+    fn settle(&self) -> Result<Settled, InputError> {
+        let (mut rows, mut findings) = (Rows::new(self.name_by_file), Findings::default());
+        formats::read_reviews(self, &mut rows, &mut findings);
+        self.teacher.iter().for_each(|path| formats::read_teacher(path, self, &mut rows, &mut findings));
+        let table = self.scales.as_ref().map(|path| scales::read(path, &mut findings)).unwrap_or_default();
+        if findings.errors.problems().is_empty() && rows.rows.iter().all(|row| row.grade.is_none()) {
+            let example = findings.skipped.last().map(|skip| format!(" ({})", skip.message)).unwrap_or_default();
+            let message = format!("no row has a grade{example}: give a file with scored reviews in it");
+            return Err(Problem::new(self.first_file(), None, message).into());
         }
-        let fallback = if table.is_some() { self.scale } else { self.scale.or_else(|| infer_scale(rows, findings)) };
-        let (table, alone) = (table.unwrap_or_default(), first_rows.len() == 1);
-        // A table with a bad row lacks that row's scale, and saying so would hide the cause.
-        let intact = self.scales.as_ref().filter(|&path| findings.errors.problems().iter().all(|p| p.file != *path));
-        let of = |(&assignment, row): (&Name, &&Row)| {
-            let only = table.values().next().filter(|_| alone && assignment == 0 && table.len() == 1);
-            let found =
-                table.get(rows.name(assignment)).or(table.get("")).or(only).copied().or(fallback.map(Scales::from));
-            if let (None, Some(path)) = (found, intact) {
-                let name = quoted(rows.name(assignment));
-                findings
-                    .errors
-                    .push(rows.problem(row, format!("assignment {name} has no scale: add it to {}", path.display())));
-            }
-            Some((assignment, found?))
+        settle::name_assignments(&mut rows, &mut findings);
+        let roster = self.roster.as_ref().filter(|_| findings.errors.problems().is_empty());
+        let students = roster.map(|path| apply_roster(path, &mut rows, &mut findings)).unwrap_or_default();
+
+        let assignments: BTreeSet<Name> = rows.rows.iter().map(|row| row.assignment).collect();
+        let given = |&assignment: &Name| {
+            let only = table.values().next().filter(|_| assignments.len() == 1 && assignment == 0 && table.len() == 1);
+            let stated =
+                || self.scale.or(rows.scales.get(&assignment).copied()).or_else(|| self.labels.as_ref()?.own_scale());
+            Some((
+                assignment,
+                table
+                    .get(rows.name(assignment))
+                    .or(table.get(""))
+                    .or(only)
+                    .copied()
+                    .or_else(|| stated().map(Scales::from))?,
+            ))
         };
-        first_rows.iter().filter_map(of).collect()
+        let scales = assignments.iter().filter_map(given).collect();
+        settle::apply_shares(&mut rows, &scales, &mut findings);
+        settle::keep_latest(&mut rows, &mut findings);
+        slips::in_rows(&rows, &mut findings.warnings);
+        findings.skipped.sort_by(|a, b| (&a.file, a.row).cmp(&(&b.file, b.row)));
+        Ok(Settled { rows, scales, students, findings })
+    }
+
+    /// Infers a scale for the assignments that have none, unless a table should have given it.
+    fn fill_scales(&self, rows: &Rows, scales: &mut BTreeMap<Name, Scales>, findings: &mut Findings) {
+        let lacking: Vec<&Row> = rows.rows.iter().filter(|row| !scales.contains_key(&row.assignment)).collect();
+        let firsts = lacking.chunk_by(|a, b| a.assignment == b.assignment).map(|own| own[0]);
+        match &self.scales {
+            // A table with a bad row lacks that row's scale, and saying so would hide the cause.
+            Some(path) if findings.errors.problems().iter().any(|problem| problem.file == *path) => {}
+            Some(path) => firsts.for_each(|row| {
+                let message = format!(
+                    "assignment {} has no scale: add it to {}",
+                    quoted(rows.name(row.assignment)),
+                    path.display()
+                );
+                findings.errors.push(rows.problem(row, message));
+            }),
+            None => {
+                let inferred = infer_scale(rows, &lacking, findings);
+                scales.extend(firsts.filter_map(|row| Some((row.assignment, inferred?.into()))));
+            }
+        }
     }
 }
 
-fn infer_scale(rows: &Rows, findings: &mut Findings) -> Option<Scale> {
-    let graded = || rows.rows.iter().filter_map(|row| Some((row, row.grade?.value)));
-    let &(largest, _) = &graded().max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
+fn infer_scale(rows: &Rows, lacking: &[&Row], findings: &mut Findings) -> Option<Scale> {
+    let graded = || lacking.iter().filter_map(|row| Some((row, row.grade?.value)));
+    let (largest, _) = graded().max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
     let top = |teachers: bool| {
         graded().filter(|(row, _)| row.is_teachers() == teachers).map(|(_, grade)| grade).reduce(f64::max)
     };
@@ -134,87 +174,120 @@ fn infer_scale(rows: &Rows, findings: &mut Findings) -> Option<Scale> {
     scale
 }
 
-/// A file with no assignments speaks of the class's only one.
-fn name_assignments(rows: &mut Rows, findings: &mut Findings) {
-    let named: BTreeSet<Name> = rows.rows.iter().map(|row| row.assignment).filter(|&name| name != 0).collect();
-    let naming_files: BTreeSet<u32> = rows.rows.iter().filter(|row| row.assignment != 0).map(|row| row.file).collect();
-    let is_unclear = |row: &Row| row.assignment == 0 && (named.len() > 1 || naming_files.contains(&row.file));
-    for row in rows.rows.iter().filter(|row| is_unclear(row) && row.grade.is_some()) {
-        findings.errors.push(rows.problem(row, "it names no assignment, though other rows do: fill in `assignment`"));
-    }
-    rows.rows.retain(|row| !is_unclear(row));
-    let only = named.first().copied().unwrap_or(0);
-    rows.rows.iter_mut().filter(|row| row.assignment == 0).for_each(|row| row.assignment = only);
-}
-
-/// Enters what one grader gave one submission, and says whether that was a grade. Of several rows the latest counts.
-fn enter(
-    builder: &mut ClassBuilder,
-    rows: &Rows,
-    group: &[Row],
-    scales: Scales,
-    skipped: &mut Vec<Problem>,
-) -> Result<bool, Problem> {
-    let (assignment, submission) = (rows.name(group[0].assignment), rows.name(group[0].submission));
-    let at = |row: &Row, error: ClassError| {
-        let remedy = ": correct that cell, or give the right range with --scale MIN..MAX or --scales";
-        rows.problem(row, format!("{error}{}", if matches!(error, ClassError::OffScale { .. }) { remedy } else { "" }))
+/// Puts each member's rows under their group, and says who is missing on either side.
+/// Gives the students whose work goes by their own id or their group's.
+fn apply_roster(path: &Path, rows: &mut Rows, findings: &mut Findings) -> Vec<Student> {
+    let used = |of: fn(&Row) -> Name| -> BTreeSet<String> {
+        rows.rows.iter().map(of).collect::<BTreeSet<_>>().into_iter().map(|name| rows.name(name).to_owned()).collect()
     };
-    for row in group.iter().filter(|row| row.author != 0) {
-        builder.author(assignment, submission, rows.name(row.author)).map_err(|error| at(row, error))?;
-    }
-    let graded = || group.iter().filter_map(|row| Some((row, row.grade?)));
-    let Some((chosen, grade)) =
-        graded().max_by_key(|(row, _)| (row.role, row.time, std::cmp::Reverse((row.file, row.row))))
-    else {
-        return builder.submission(assignment, submission).map(|()| false).map_err(|error| at(&group[0], error));
+    let (submissions, graders) =
+        (used(|row| row.submission), used(|row| if row.grade.is_some() { row.grader } else { 0 }));
+    let named: BTreeSet<String> = used(|row| row.author).iter().flat_map(|authors| cells::ids(authors)).collect();
+    let known: BTreeSet<&str> =
+        submissions.iter().chain(&graders).chain(&named).map(String::as_str).filter(|id| !id.is_empty()).collect();
+    let students = people::roster(path, &known, findings);
+    let mut students = findings.check(students).unwrap_or_default();
+    let listed_ids: BTreeSet<&str> =
+        students.iter().flat_map(|student| [student.id.as_str(), &student.group]).collect();
+    let own_ids = graders.iter().chain(if named.is_empty() { &submissions } else { &named });
+    let has_work = |student: &&Student| {
+        submissions.contains(&student.id) || named.contains(&student.id) || submissions.contains(&student.group)
     };
-    for (row, other) in graded().filter(|(row, _)| !std::ptr::eq(*row, chosen)) {
-        let place = format!("row {} of {}", chosen.row, rows.files[chosen.file as usize].display());
-        let outranked = row.role == Role::Teacher && chosen.role == Role::TeachersTable;
-        if other.value == grade.value {
-            skipped.push(rows.problem(row, format!("it repeats {place}")));
-        } else if outranked || (row.time.is_some() && row.time < chosen.time) {
-            skipped.push(rows.problem(row, format!("{place} replaces it")));
-        } else {
-            let who = if row.is_teachers() { "the teacher".to_owned() } else { quoted(rows.name(row.grader)) };
-            let (a, b, name) = (other.value, grade.value, quoted(submission));
-            let message = format!("{who} gives {name} {a} here and {b} in {place}: keep one, or give both a `time`");
-            return Err(rows.problem(row, message));
+    let working: BTreeSet<&str> = students
+        .iter()
+        .filter(has_work)
+        .map(|student| student.group.as_str())
+        .filter(|group| !group.is_empty())
+        .collect();
+    for (what, names) in [
+        (
+            "no submission from",
+            listed(students.iter().filter(|s| !has_work(s) && !working.contains(s.group.as_str())).map(|s| &s.id)),
+        ),
+        ("no review by", listed(students.iter().map(|student| &student.id).filter(|id| !graders.contains(*id)))),
+        (
+            "it does not list",
+            listed(own_ids.filter(|id| !id.is_empty() && !listed_ids.contains(id.as_str())).collect::<BTreeSet<_>>()),
+        ),
+    ] {
+        if !names.is_empty() && !students.is_empty() {
+            findings.warn(path, format_args!("{what} {names}"));
         }
     }
-    let scale = if chosen.is_teachers() { scales.teacher } else { scales.peer };
-    if grade.may_be_thousands && grade.value * 1000.0 <= scale.max() {
-        return Err(rows.problem(chosen, "the comma in the grade could mark decimals or thousands: write it without"));
+    students.retain(|student| !named.contains(&student.id));
+    let members = students.iter().filter(|student| !student.group.is_empty());
+    let groups: HashMap<Name, Name> =
+        members.map(|student| (rows.intern(&student.id), rows.intern(&student.group))).collect();
+    for row in &mut rows.rows {
+        if let Some(&group) = groups.get(&row.submission) {
+            (row.author, row.submission) = (row.submission, group);
+        }
     }
-    let grader = rows.name(chosen.grader);
-    match chosen.role {
-        Role::Peer => builder.timed_review(assignment, submission, grader, grade.value, chosen.time),
-        Role::Own => builder.self_review(assignment, submission, grader, grade.value),
-        Role::Teacher | Role::TeachersTable => builder.teacher_grade(assignment, submission, grade.value),
-    }
-    .map(|()| true)
-    .map_err(|error| at(chosen, error))
+    students
 }
 
-/// Things that are valid, but more often a slip than meant. The rows are sorted by submission.
-fn warn_of_slips(rows: &Rows, warnings: &mut Vec<String>) {
-    let submissions = rows.rows.chunk_by(|a, b| (a.assignment, a.submission) == (b.assignment, b.submission));
-    let mut strays = submissions.filter(|group| group.iter().all(|row| row.role == Role::TeachersTable));
-    if let Some([row, ..]) = strays.next() {
-        let (name, more) = (quoted(rows.name(row.submission)), strays.count());
-        let more = if more > 0 { format!(" ({more} more are like it)") } else { String::new() };
-        warnings
-            .push(rows.problem(row, format!("{name} is in no table of reviews: check its spelling{more}")).to_string());
-    }
-    let is_staff = |name: Name| ["teacher", "instructor"].iter().any(|word| rows.name(name).eq_ignore_ascii_case(word));
-    if let Some(row) = rows.rows.iter().find(|row| row.role == Role::Peer && is_staff(row.grader)) {
-        let message = "this grader counts as a student: for the teacher's grades, add a `role` column or use --teacher";
-        warnings.push(rows.problem(row, message).to_string());
-    }
-    let mut spellings: HashMap<String, &str> = HashMap::with_capacity(rows.names.len());
-    if let Some((a, b)) = rows.names.iter().find_map(|name| Some((spellings.insert(name.to_lowercase(), name)?, name)))
+fn enter(builder: &mut ClassBuilder, rows: &Rows, row: &Row, scales: Scales) -> Result<(), String> {
+    let [assignment, submission, grader, criteria] =
+        [row.assignment, row.submission, row.grader, row.criteria].map(|name| rows.name(name));
+    let explain = |error: ClassError| {
+        let remedy = ": correct that cell, or give the right range with --scale MIN..MAX or --scales";
+        format!("{error}{}", if matches!(error, ClassError::OffScale { .. }) { remedy } else { "" })
+    };
+    cells::ids(rows.name(row.author))
+        .try_for_each(|author| builder.author(assignment, submission, &author))
+        .map_err(explain)?;
+    let Some(grade) = row.grade else { return builder.submission(assignment, submission).map_err(explain) };
+    if grade.may_be_thousands
+        && grade.value * 1000.0 <= (if row.is_teachers() { scales.teacher } else { scales.peer }).max()
     {
-        warnings.push(format!("{} and {} count as two ids: if they are one, spell them alike", quoted(a), quoted(b)));
+        return Err("the comma in the grade could mark decimals or thousands: write it without".to_owned());
     }
+    if !criteria.is_empty() && !row.is_teachers() {
+        builder.criteria(assignment, submission, grader, criteria);
+    }
+    match row.role {
+        Role::Peer => builder.timed_review(assignment, submission, grader, grade.value, row.time),
+        Role::Own => builder.self_review(assignment, submission, grader, grade.value),
+        _ => builder.teacher_grade(assignment, submission, grade.value),
+    }
+    .map_err(explain)
+}
+
+fn published(path: &Path, class: &Class, findings: &mut Findings) -> Vec<(SubmissionId, Published)> {
+    let (roster, mut all, mut strays) = (class.roster(), Vec::new(), Vec::new());
+    let only =
+        roster.assignments().next().filter(|_| roster.assignments().len() == 1).map(|id| roster.assignment_name(id));
+    for given in results::read(path, findings) {
+        let assignment =
+            only.filter(|only| given.assignment.is_empty() || only.is_empty()).unwrap_or(&given.assignment);
+        match roster.submission(assignment, &given.submission) {
+            Some(id) if roster.scales(id).teacher.contains(given.published.grade) => all.push((id, given.published)),
+            Some(id) => {
+                let message = format!(
+                    "grade {} is outside {}: give the scale that it was published on",
+                    given.published.grade,
+                    roster.scales(id).teacher
+                );
+                findings.errors.push(Problem::new(path, given.row, message));
+            }
+            None => strays.push(given.submission),
+        }
+    }
+    all.sort_by_key(|(id, _)| *id);
+    if all.windows(2).any(|pair| pair[0].0 == pair[1].0) || (all.is_empty() && !strays.is_empty()) {
+        findings.errors.push(Problem::new(
+            path,
+            None,
+            "its assignments and submissions do not match this class's: give the grades that were published for it",
+        ));
+    } else if !strays.is_empty() {
+        findings.warn(
+            path,
+            format_args!(
+                "these are not in the class, so their published grades are not in the result: {}",
+                listed(strays)
+            ),
+        );
+    }
+    all
 }

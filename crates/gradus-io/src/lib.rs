@@ -2,13 +2,26 @@
 
 mod assemble;
 mod cells;
-mod delimited;
+mod file;
+mod formats;
+mod gradebook;
+mod labels;
 mod output;
-mod plain;
+mod people;
 mod problem;
+mod results;
+mod rows;
 mod scales;
+mod schema;
+mod settle;
+mod slips;
+mod sources;
 mod times;
 
-pub use assemble::{Loaded, Sources};
+pub use gradebook::{Export, Filled};
+pub use labels::Labels;
 pub use output::{Cell, Table, write_whole};
+pub use people::{Student, read_roster};
 pub use problem::{InputError, Problem};
+pub use results::Published;
+pub use sources::{Imported, Loaded, MatrixRows, Sources};

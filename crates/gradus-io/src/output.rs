@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
+
 use crate::cells::needs_guard;
 
 /// One cell of a result.
@@ -92,6 +94,31 @@ impl<'a> Table<'a> {
             writer.write_record(fields).map_err(plain)?;
         }
         writer.flush()
+    }
+
+    /// Writes an Excel workbook of one sheet. Text is stored as text, so none of it is a formula.
+    pub fn write_xlsx(&self, mut out: impl Write) -> io::Result<()> {
+        out.write_all(&self.workbook().map_err(io::Error::other)?)
+    }
+
+    fn workbook(&self) -> Result<Vec<u8>, XlsxError> {
+        let mut workbook = Workbook::new();
+        // A fixed date, so that the same table gives the same bytes.
+        workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+        let sheet = workbook.add_worksheet().set_freeze_panes(1, 0)?;
+        sheet.write_row_with_format(0, 0, self.columns.iter().copied(), &Format::new().set_bold())?;
+        for (cells, row) in self.rows().zip(1..) {
+            for (cell, column) in cells.iter().zip(0..) {
+                match cell {
+                    Cell::Empty => continue,
+                    Cell::Text(text) => sheet.write_string(row, column, text.as_ref()),
+                    Cell::Number(number) => sheet.write_number(row, column, *number),
+                    Cell::Count(count) => sheet.write_number(row, column, *count as f64),
+                }?;
+            }
+        }
+        sheet.autofit();
+        workbook.save_to_buffer()
     }
 
     /// Writes a JSON array with one object a row, each on its own line. An empty cell is `null`.

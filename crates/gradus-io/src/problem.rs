@@ -72,7 +72,33 @@ impl fmt::Display for InputError {
 pub(crate) struct Findings {
     pub errors: InputError,
     pub warnings: Vec<String>,
+    pub notes: Vec<String>,
     pub skipped: Vec<Problem>,
+}
+
+impl Findings {
+    /// Files an error, so that reading goes on and finds the others too.
+    pub fn check<T>(&mut self, outcome: Result<T, Problem>) -> Option<T> {
+        outcome.map_err(|problem| self.errors.push(problem)).ok()
+    }
+
+    pub fn warn(&mut self, path: &Path, message: impl fmt::Display) {
+        self.warnings.push(format!("{}: {message}", path.display()));
+    }
+
+    pub fn note(&mut self, path: &Path, message: impl fmt::Display) {
+        self.notes.push(format!("{}: {message}", path.display()));
+    }
+}
+
+/// The first ten names, and how many more there are.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let first: Vec<String> = names.by_ref().take(10).map(|name| quoted(name.as_ref())).collect();
+    match names.count() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
 }
 
 /// A cell as a message shows it: short, on one line, and with nothing that a terminal would act on.

@@ -6,11 +6,11 @@ use std::path::Path;
 use gradus_core::{Scale, Scales};
 
 use crate::cells;
-use crate::delimited::Schema;
 use crate::problem::{Findings, quoted};
+use crate::schema::{ASSIGNMENT, Schema};
 
 const SCALES: Schema<5> = Schema {
-    columns: ["assignment", "min", "max", "teacher_min", "teacher_max"],
+    columns: [ASSIGNMENT, &["min", "minimum"], &["max", "maximum"], &["teacher_min"], &["teacher_max"]],
     required: &["min", "max"],
     tolerated: &[],
 };
@@ -19,7 +19,7 @@ const USUAL_TOPS: [f64; 10] = [1.0, 3.0, 4.0, 5.0, 10.0, 20.0, 25.0, 30.0, 50.0,
 /// By assignment. A row with no assignment is for all the others.
 pub(crate) fn read(path: &Path, findings: &mut Findings) -> BTreeMap<String, Scales> {
     let mut table = BTreeMap::new();
-    SCALES.read(path, findings, |_, [assignment, min, max, teacher_min, teacher_max], _| {
+    SCALES.read_file(path, &[], findings, |_, [assignment, min, max, teacher_min, teacher_max], _| {
         let peer = scale(min, max)?.ok_or("the scale is empty: fill in min and max")?;
         let scales = Scales::new(peer, scale(teacher_min, teacher_max)?.unwrap_or(peer));
         if *table.entry(cells::id(assignment)?.into_owned()).or_insert(scales) != scales {

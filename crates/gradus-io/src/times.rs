@@ -18,8 +18,8 @@ const DATES: [&str; 11] = [
     "%b %d %Y",
     "%B %d %Y",
 ];
-const DAY_FIRST: [&str; 2] = ["%d/%m/%Y", "%d-%m-%Y"];
-const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m-%d-%Y"];
+const DAY_FIRST: [&str; 3] = ["%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y"];
+const MONTH_FIRST: [&str; 3] = ["%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"];
 const CLOCKS: [&str; 5] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%H.%M.%S"];
 /// Spreadsheets count days from 1899-12-30.
 const DAYS_TO_1970: f64 = 25_569.0;
@@ -30,11 +30,26 @@ pub(crate) type Readings = [Option<i64>; 2];
 pub(crate) fn read(cell: &str) -> Readings {
     let seconds = |time: DateTime| Offset::UTC.to_timestamp(time).ok().map(Timestamp::as_second);
     let iso = || cell.parse().ok().map(Timestamp::as_second).or_else(|| seconds(cell.parse().ok()?));
-    let spelled = |dates: &[&str]| dates.iter().find_map(|date| seconds(spelled(cell, date)?));
+    let spelled = |dates: &[&str]| {
+        let spaced = cell.replace('\u{202f}', " ");
+        let (local, ahead) = without_zone(&spaced)?;
+        dates.iter().find_map(|date| Some(seconds(spelled(local, date)?)? - ahead))
+    };
     match iso().or_else(|| counted(cell)).or_else(|| spelled(&DATES)) {
         Some(time) => [Some(time); 2],
         None => [spelled(&DAY_FIRST), spelled(&MONTH_FIRST)],
     }
+}
+
+/// Takes off `GMT+2`, which gives the seconds ahead of UTC, or a zone's name, which is passed over.
+fn without_zone(cell: &str) -> Option<(&str, i64)> {
+    let Some((local, zone)) = cell.rsplit_once(' ') else { return Some((cell, 0)) };
+    if let Some(offset) = zone.strip_prefix("GMT").filter(|offset| !offset.is_empty()) {
+        let (hours, minutes) = offset.split_once(':').unwrap_or((offset, "0"));
+        let (hours, minutes) = (i64::from(hours.parse::<i8>().ok()?), i64::from(minutes.parse::<u8>().ok()?));
+        return Some((local, 3600 * hours + 60 * minutes * hours.signum()));
+    }
+    Some((if zone.len() >= 3 && zone.bytes().all(|byte| byte.is_ascii_uppercase()) { local } else { cell }, 0))
 }
 
 /// A spreadsheet's days, or seconds or milliseconds since 1970. For the years 1982 to 2064 the ranges are far apart.
@@ -51,7 +66,7 @@ fn spelled(cell: &str, date_format: &str) -> Option<DateTime> {
     let (parsed, used) = strtime::BrokenDownTime::parse_prefix(date_format, cell).ok()?;
     // A year of two digits could as well be the day.
     let date = parsed.to_date().ok().filter(|date| date.year() >= 1900)?;
-    let clock = cell.get(used..)?.trim_start_matches([',', ' ', 'T']).trim_end_matches(" UTC");
+    let clock = cell.get(used..)?.trim_start_matches([',', ' ', 'T']);
     let time = CLOCKS.iter().find_map(|format| Time::strptime(format, clock).ok());
     Some(date.to_datetime(if clock.is_empty() { Time::midnight() } else { time? }))
 }

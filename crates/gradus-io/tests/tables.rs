@@ -134,10 +134,9 @@ fn scales_come_from_the_table_or_are_announced() {
 
 #[test]
 fn likely_slips_are_warned_of() {
-    let reviews = b"submission,grader,grade,homework\nAb,teacher,1,x\nab,c,1,x";
+    let reviews = b"submission,grader,grade,topic\nAb,teacher,1,x\nab,c,1,x";
     let warnings = load_with(reviews, &[("teacher.csv", "submission,grade\nzz,1")], Some(Scale::TEN)).unwrap().warnings;
-    for (warning, part) in warnings.iter().zip(["`homework`", "`zz` is in no table", "counts as a student", "two ids"])
-    {
+    for (warning, part) in warnings.iter().zip(["`topic`", "`zz` is in no table", "counts as a student", "two ids"]) {
         assert!(warning.contains(part), "{warning}");
     }
     assert_eq!(warnings.len(), 4);

@@ -3,7 +3,7 @@
 mod class;
 pub mod plot;
 
-pub use class::ClassReport;
+pub use class::{ClassReport, Given};
 
 /// A page or a chart could not be put together.
 #[derive(Debug, thiserror::Error)]

@@ -33,6 +33,7 @@ enum Style {
     Solid,
     Dashed,
     Bars,
+    Points,
 }
 
 /// One line or histogram. Each point is `[x, y, low, high]`, where low to high is shaded.
@@ -59,6 +60,11 @@ impl Series {
     /// The same points as bars, which are evenly spaced and centred on x.
     pub fn bars(self) -> Self {
         Self { style: Style::Bars, ..self }
+    }
+
+    /// The same points with no line between them.
+    pub fn points(self) -> Self {
+        Self { style: Style::Points, ..self }
     }
 
     fn half_width(&self) -> f64 {
@@ -107,14 +113,15 @@ pub fn figure(title: &str, subtitle: &str, panels: &[Panel], columns: usize) -> 
     let columns = columns.clamp(1, 8);
     let (rows, width) = (panels.len().div_ceil(columns).max(1), (PANEL.0 * columns as u32).max(680));
     let (per_row, body) = (width / LEGEND_COLUMN, PANEL.1 * rows as u32);
-    let height = HEADER + body + LEGEND_ROW * (legend.len() as u32).div_ceil(per_row) + 14;
+    let header = if title.is_empty() { 0 } else { HEADER };
+    let height = header + body + LEGEND_ROW * (legend.len() as u32).div_ceil(per_row) + 14;
     let mut svg = String::new();
     let mut draw = || -> Drawn {
         let root = SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area();
         root.fill(&WHITE)?;
         root.draw_text(title, &(FONT, 21, FontStyle::Bold).into_font().into(), (16, 14))?;
         root.draw_text(subtitle, &(FONT, 15).into_font().color(&RGBColor(70, 70, 70)), (16, 40))?;
-        let (charts, below) = root.margin(HEADER, 0, 0, 0).split_vertically(body);
+        let (charts, below) = root.margin(header, 0, 0, 0).split_vertically(body);
         for (panel, area) in panels.iter().zip(charts.split_evenly((rows, columns))) {
             let alike =
                 panels.iter().filter(|other| other.labels[1] == panel.labels[1]).flat_map(|other| &other.series);
@@ -142,10 +149,10 @@ fn span(values: impl Iterator<Item = f64>) -> (f64, f64) {
     }
 }
 
-/// Three significant digits, without trailing zeros.
+/// Three significant digits, or two on a logarithmic axis, without trailing zeros.
 fn tick(value: f64, logarithmic: bool) -> String {
     let value = if logarithmic { 10_f64.powf(value) } else { (value * 1e9).round() / 1e9 + 0.0 };
-    format!("{value:.2e}").parse::<f64>().unwrap_or(value).to_string()
+    format!("{value:.*e}", if logarithmic { 1 } else { 2 }).parse::<f64>().unwrap_or(value).to_string()
 }
 
 fn draw_panel(area: &Area<'_>, panel: &Panel, (bottom, top): (f64, f64)) -> Drawn {
@@ -162,8 +169,8 @@ fn draw_panel(area: &Area<'_>, panel: &Panel, (bottom, top): (f64, f64)) -> Draw
         .x_label_area_size(42)
         .y_label_area_size(62)
         .build_cartesian_2d(left..right, bottom..top)?;
-    // On a logarithmic axis, few enough ticks that they fall on whole powers of ten.
-    let ticks = |axis: usize, span: f64| if panel.logarithmic[axis] { span as usize + 2 } else { 8 };
+    // On a long logarithmic axis, few enough ticks that they fall on whole powers of ten.
+    let ticks = |axis: usize, span: f64| if panel.logarithmic[axis] && span > 1.5 { span as usize + 2 } else { 8 };
     chart
         .configure_mesh()
         .max_light_lines(0)
@@ -193,7 +200,7 @@ fn draw_area(chart: &mut Chart<'_, '_>, series: &Series) -> Drawn {
         };
         chart.draw_series(points.clone().map(bar))?;
         chart.draw_series(points.map(|&[x, _, low, high]| PathElement::new([(x, low), (x, high)], colour)))?;
-    } else {
+    } else if series.style != Style::Points {
         let outline: Vec<_> = points.clone().map(|p| (p[0], p[2])).chain(points.rev().map(|p| (p[0], p[3]))).collect();
         chart.draw_series([Polygon::new(outline, colour.mix(0.14).filled())])?;
     }
@@ -217,8 +224,9 @@ fn draw_line(chart: &mut Chart<'_, '_>, series: &Series) -> Drawn {
     if series.style == Style::Dashed {
         chart.draw_series(DashedLineSeries::new(line, 6, 5, colour.stroke_width(2)))?;
     } else {
-        chart.draw_series(LineSeries::new(line.clone(), colour.stroke_width(2)))?;
-        let marked = line.step_by(series.points.len().div_ceil(16).max(1));
+        let is_line = series.style == Style::Solid;
+        chart.draw_series(LineSeries::new(line.clone().filter(|_| is_line), colour.stroke_width(2)))?;
+        let marked = line.step_by(if is_line { series.points.len().div_ceil(16).max(1) } else { 1 });
         chart
             .draw_series(marked.map(|at| EmptyElement::at(at) + Polygon::new(marker(series.look), colour.filled())))?;
     }
@@ -232,8 +240,10 @@ fn draw_key(area: &Area<'_>, series: &Series, (x, y): (i32, i32)) -> Drawn {
     match series.style {
         Style::Bars => area.draw(&Rectangle::new([(x + 4, y - 6), (x + 24, y + 6)], colour.mix(0.45).filled()))?,
         Style::Dashed => [0, 11, 22].into_iter().try_for_each(|from| stroke(from, from + 6))?,
-        Style::Solid => {
-            stroke(0, 28)?;
+        Style::Solid | Style::Points => {
+            if series.style == Style::Solid {
+                stroke(0, 28)?;
+            }
             area.draw(&(EmptyElement::at((x + 14, y)) + Polygon::new(marker(series.look), colour.filled())))?;
         }
     }

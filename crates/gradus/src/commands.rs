@@ -1,65 +1,22 @@
-//! The commands that take a class.
-
-use std::path::{Path, PathBuf};
+//! The commands that fit a model to a class.
 
 use gradus_core::queue::Policy;
-use gradus_course::{Evaluation, Graded, Options};
-use gradus_io::{Loaded, Problem, Sources, Table};
+use gradus_course::{Evaluation, Graded, Reader};
+use gradus_io::Loaded;
 
-use crate::args::{ClassArgs, Common, GradeArgs, NextArgs};
-use crate::console::{make_folder, print, save, tell};
+use crate::args::{ClassArgs, Common, ExplainArgs, Format, GradeArgs, NextArgs};
+use crate::console::{harmless, make_folder, print, print_bytes, save, save_table, tell};
+use crate::explanations;
 use crate::failure::Failure;
+use crate::input::tell_some;
 use crate::progress::watched;
 
-const SHOWN_SKIPS: usize = 5;
 const QUEUE_IN_REPORT: usize = 10;
 const OUTPUTS: [&str; 4] = ["grades.csv", "graders.csv", "next.csv", "report.html"];
 
-impl ClassArgs {
-    fn options(&self) -> Options {
-        let mut options = Options::new(self.model);
-        options.author_history = self.author_history;
-        options
-    }
-
-    /// The teacher may have typed grades into an earlier result, and given that as input.
-    fn refuse_to_overwrite(&self, output: &Path) -> Result<(), Failure> {
-        let is_it = |input: &PathBuf| {
-            input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
-        };
-        if self.reviews.iter().chain(&self.teacher).chain(&self.scales).any(is_it) {
-            return Err(Failure::Input(format!(
-                "{} is an input, and would be overwritten: write elsewhere",
-                output.display()
-            )));
-        }
-        Ok(())
-    }
-
-    /// Reads the class, and accounts for every row on standard error.
-    fn load(&self) -> Result<Loaded, Failure> {
-        let mut sources = Sources::new(&self.reviews);
-        (sources.teacher, sources.scales) = (self.teacher.clone(), self.scales.clone());
-        (sources.scale, sources.count_self_reviews) = (self.scale, self.count_self_reviews);
-        let loaded = sources.load()?;
-        tell("", format!("rows used: {}, skipped: {}", loaded.used, loaded.skipped.len()));
-        loaded.skipped.iter().take(SHOWN_SKIPS).for_each(|problem| tell("skipped: ", problem));
-        if loaded.skipped.len() > SHOWN_SKIPS && self.skipped.is_none() {
-            tell(
-                "skipped: ",
-                format!("and {} more; --skipped FILE lists them all", loaded.skipped.len() - SHOWN_SKIPS),
-            );
-        }
-        loaded.warnings.iter().for_each(|warning| tell("warning: ", warning));
-        if let Some(path) = &self.skipped {
-            self.refuse_to_overwrite(path)?;
-            let row = |p: &Problem| {
-                [p.file.display().to_string().into(), p.row.map(|row| row as usize).into(), p.message.clone().into()]
-            };
-            save(path, |out| Table::new(["file", "row", "reason"], loaded.skipped.iter().map(row)).write_csv(out))?;
-        }
-        Ok(loaded)
-    }
+fn fit(args: &ClassArgs, loaded: &Loaded, common: &Common) -> Result<Graded, Failure> {
+    let graded = watched(common.seed, |run| Graded::new(&loaded.class, &args.options(), run))?;
+    Ok(graded.keeping(loaded.published.iter().copied()))
 }
 
 /// After the table, where a long one cannot push them off the screen.
@@ -70,39 +27,71 @@ fn tell_remarks(graded: &Graded) {
 
 pub fn grade(args: &GradeArgs, common: &Common) -> Result<(), Failure> {
     let loaded = args.class.load()?;
+    args.xlsx.iter().try_for_each(|path| args.class.refuse_to_overwrite(path))?;
     if let Some(folder) = &args.out {
         OUTPUTS.iter().try_for_each(|name| args.class.refuse_to_overwrite(&folder.join(name)))?;
         make_folder(folder)?;
     }
-    let graded = watched(common.seed, |run| Graded::new(&loaded.class, &args.class.options(), run))?;
-    let table = graded.grades_table(args.step);
+    let graded = fit(&args.class, &loaded, common)?;
+    let table = graded.grades_table();
     if let Some(folder) = &args.out {
         let queue = graded.queue(Policy::default(), QUEUE_IN_REPORT);
-        let skipped = loaded.skipped.iter().map(|problem| format!("Skipped: {problem}"));
-        let remarks: Vec<String> = loaded.warnings.iter().cloned().chain(skipped).collect();
-        let page = graded.report(&queue, &remarks).map_err(|error| Failure::Other(error.to_string()))?;
+        let page = graded.report(&queue, &loaded.skipped, &loaded.warnings, &args.class.describe(&loaded));
+        let page = page.map_err(|error| Failure::Other(error.to_string()))?;
         let [grades, graders, next, report] = OUTPUTS.map(|name| folder.join(name));
-        save(&grades, |out| table.write_csv(out))?;
-        save(&graders, |out| graded.graders_table().write_csv(out))?;
-        save(&next, |out| graded.queue_table(&queue).write_csv(out))?;
+        save_table(&grades, &table)?;
+        save_table(&graders, &graded.graders_table())?;
+        save_table(&next, &graded.queue_table(&queue, &[]))?;
         save(&report, |out| out.write_all(page.as_bytes()))?;
     }
+    args.xlsx.iter().try_for_each(|path| save(path, |out| table.write_xlsx(out)))?;
+    args.explanations.iter().try_for_each(|folder| explanations::write(folder, &args.class, &loaded.class, &graded))?;
     print(&table, common.format)?;
     tell_remarks(&graded);
+    tell_some("kept: ", &graded.would_move(), "the column `would_be` has them all");
     tell("", graded.verdict());
     Ok(())
 }
 
 pub fn next(args: &NextArgs, common: &Common) -> Result<(), Failure> {
-    let class = args.class.load()?.class;
-    let graded = watched(common.seed, |run| Graded::new(&class, &args.class.options(), run))?;
+    if let Some(path) = args.out.as_ref().filter(|path| path.exists()) {
+        return Err(Failure::Input(format!(
+            "{} exists, and may hold grades of yours: choose another name",
+            path.display()
+        )));
+    }
+    let graded = fit(&args.class, &args.class.load()?, common)?;
     let queue = graded.queue(args.policy, args.count);
-    print(&graded.queue_table(&queue), common.format)?;
+    args.out.iter().try_for_each(|path| save_table(path, &graded.sheet(&queue, &args.among)))?;
+    print(&graded.queue_table(&queue, &args.among), common.format)?;
     tell_remarks(&graded);
     if queue.len() < args.count {
         tell("note: ", format!("you have graded all but {} of the submissions", queue.len()));
     }
     graded.forecast(args.policy).into_iter().for_each(|forecast| tell("", forecast));
+    Ok(())
+}
+
+pub fn explain(args: &ExplainArgs, common: &Common) -> Result<(), Failure> {
+    let loaded = args.class.load()?;
+    let graded = fit(&args.class, &loaded, common)?;
+    let (found, roster) = (graded.find(&args.submission), loaded.class.roster());
+    if found.is_empty() {
+        let example = roster.submissions().next().map(|id| roster.label(id)).unwrap_or_default();
+        return Err(Failure::Input(format!(
+            "`{}` is no submission or author of this class: give an id such as `{example}`",
+            args.submission
+        )));
+    }
+    if common.format == Format::Table {
+        let reader = if args.for_student { Reader::Student } else { Reader::Teacher };
+        print_bytes(
+            harmless(&found.iter().map(|&id| graded.explain(id, reader)).collect::<Vec<_>>().join("\n\n")).as_bytes(),
+        )?;
+    } else {
+        print(&graded.parts_table(&found), common.format)?;
+    }
+    tell_remarks(&graded);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Standard output, standard error, files, and Ctrl-C.
 
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use comfy_table::{CellAlignment, presets};
@@ -15,7 +15,12 @@ static WRITING: Mutex<()> = Mutex::new(());
 
 /// A line on standard error. If that is closed, there is nobody to tell.
 pub fn tell(prefix: &str, text: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{prefix}{text}");
+    let _ = writeln!(io::stderr(), "{prefix}{}", harmless(&text.to_string()));
+}
+
+/// Without the control characters that a terminal would act on.
+pub fn harmless(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
 pub fn stop_on_interrupt() {
@@ -47,15 +52,28 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     write_whole(path, write).map_err(|error| unwritable(path, &error))
 }
 
-/// Prints a result. A reader that stops early, such as `head`, is no error.
-pub fn print(table: &Table<'_>, format: Format) -> Result<(), Failure> {
+/// The same for a table, as a workbook if the name ends in `.xlsx` and otherwise as CSV.
+pub fn save_table(path: &Path, table: &Table<'_>) -> Result<(), Failure> {
+    let is_workbook = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
+    save(path, |out| if is_workbook { table.write_xlsx(out) } else { table.write_csv(out) })
+}
+
+/// The teacher may have typed grades into an earlier result, and given that as input.
+pub fn refuse_to_overwrite<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: &Path) -> Result<(), Failure> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+        return Err(Failure::Input(format!(
+            "{} is an input, and would be overwritten: write elsewhere",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
+/// A reader that stops early, such as `head`, is no error.
+fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let printed = match format {
-        Format::Csv => table.write_csv(out),
-        Format::Json => table.write_json(out),
-        Format::Table => writeln!(out, "{}", for_people(table).trim_fmt()).and_then(|()| out.flush()),
-    };
-    match printed {
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::Other(format!("cannot print the result: {error}")))
         }
@@ -63,10 +81,22 @@ pub fn print(table: &Table<'_>, format: Format) -> Result<(), Failure> {
     }
 }
 
+pub fn print_bytes(bytes: &[u8]) -> Result<(), Failure> {
+    to_stdout(|out| out.write_all(bytes))
+}
+
+pub fn print(table: &Table<'_>, format: Format) -> Result<(), Failure> {
+    to_stdout(|out| match format {
+        Format::Csv => table.write_csv(out),
+        Format::Json => table.write_json(out),
+        Format::Table => writeln!(out, "{}", for_people(table).trim_fmt()),
+    })
+}
+
 /// Two decimals, numbers to the right, and no column that is empty throughout.
 fn for_people(table: &Table<'_>) -> comfy_table::Table {
     let text = |cell: &Cell<'_>| match cell {
-        Cell::Text(text) => text.to_string(),
+        Cell::Text(text) => harmless(text),
         Cell::Number(number) => format!("{number:.2}"),
         Cell::Count(count) => count.to_string(),
         _ => String::new(),

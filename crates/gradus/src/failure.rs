@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use gradus_core::FitError;
+use gradus_core::{FitError, SettingError};
 use gradus_io::InputError;
 
 use crate::console;
@@ -37,6 +37,12 @@ impl From<FitError> for Failure {
         } else {
             Self::Other(error.to_string())
         }
+    }
+}
+
+impl From<SettingError> for Failure {
+    fn from(error: SettingError) -> Self {
+        Self::Input(error.to_string())
     }
 }
 

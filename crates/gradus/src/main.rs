@@ -3,13 +3,17 @@
 mod args;
 mod commands;
 mod console;
+mod examples;
+mod explanations;
 mod failure;
+mod input;
+mod platform;
 mod progress;
 mod simulate;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::args::{Cli, Command};
 use crate::failure::Failure;
@@ -27,6 +31,15 @@ fn run(Cli { command, common }: &Cli) -> Result<(), Failure> {
         Command::Grade(args) => commands::grade(args, common),
         Command::Next(args) => commands::next(args, common),
         Command::Evaluate(args) => commands::evaluate(args, common),
+        Command::Explain(args) => commands::explain(args, common),
+        Command::Import(args) => platform::import(args, common),
+        Command::Export(args) => platform::export(args, common),
+        Command::Assign(args) => platform::assign(args, common),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "gradus", &mut script);
+            console::print_bytes(&script)
+        }
         Command::Simulate(args) => simulate::run(args, common),
     }
 }

@@ -1,6 +1,8 @@
 //! PAAS on a whole [`Class`].
 
-use gradus_core::{Class, Estimate, Fit, FitError, FormatVersion, GraderId, Grades, Model, Review, Run};
+use gradus_core::{
+    Account, Class, Estimate, Fit, FitError, FormatVersion, GraderId, Grades, Hearing, Model, Review, Run, SubmissionId,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::direct::TEACHER;
@@ -35,6 +37,24 @@ impl PaasFit {
 impl Fit for PaasFit {
     fn grades(&self) -> &Grades {
         &self.grades
+    }
+
+    fn account(&self, class: &Class, submission: SubmissionId) -> Account {
+        Account::new(class, submission, |review| {
+            let Some(TrustPath { trust, via }) = self.trust_in(review.grader) else {
+                return Hearing::new(0.0, "has no chain of shared work to the teacher that says anything")
+                    .weighing(0.0);
+            };
+            let top = self.top_mark as f64;
+            let expected: f64 =
+                trust.probabilities().iter().zip(0..).map(|(p, place)| p * (f64::from(place) - top)).sum();
+            let basis = match via.len() {
+                0 => "was compared with the teacher on the same work".to_owned(),
+                1 => "was compared with the teacher through another student".to_owned(),
+                count => format!("was compared with the teacher through {count} other students"),
+            };
+            Hearing::new(expected / top, basis).weighing(trust.information())
+        })
     }
 }
 

@@ -1,7 +1,9 @@
 //! Fitting, and what a fit holds.
 
 use bayes_core::{ChainState, Model as Density, Posterior};
-use gradus_core::{Class, Fit, FitError, FormatVersion, GraderId, Grades, Model, Run, Scale};
+use gradus_core::{
+    Account, Class, Fit, FitError, FormatVersion, GraderId, Grades, Hearing, Model, Run, Scale, SubmissionId, measures,
+};
 use gradus_nuts::{Job, fit_error};
 use ndarray::Array2;
 use rand::Rng;
@@ -31,6 +33,9 @@ pub struct BivariateFit {
     seed: u64,
     grades: Grades,
     habits: Vec<Habits>,
+    /// The mean of the students' μ, and the teacher's μ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    levels: Option<(f64, f64)>,
     states: Vec<ChainState>,
 }
 
@@ -44,6 +49,26 @@ impl BivariateFit {
 impl Fit for BivariateFit {
     fn grades(&self) -> &Grades {
         &self.grades
+    }
+
+    fn account(&self, class: &Class, submission: SubmissionId) -> Account {
+        let ((students, teacher), scale) = (self.levels.unwrap_or_default(), class.roster().scales(submission).peer);
+        let account = Account::new(class, submission, |review| {
+            match self.habits(review.grader).filter(|_| self.levels.is_some()) {
+                None => Hearing::new(0.0, ""),
+                Some(Habits { mean, correlation, .. }) => {
+                    let ([own, usual], count) = (
+                        [mean, students].map(|mean| scale.grade_at(Scale::TEN.share_of(mean))),
+                        class.reviews_by(review.grader).len(),
+                    );
+                    let basis = format!(
+                        "gives {own:.2} on average where the class gives {usual:.2}, and follows the teacher with correlation {correlation:.2} (reviews: {count})"
+                    );
+                    Hearing::new((students - mean) / Scale::TEN.range(), basis)
+                }
+            }
+        });
+        account.then(Account::STANDARD, (teacher - students) / Scale::TEN.range())
     }
 }
 
@@ -131,6 +156,7 @@ impl Bivariate {
             seed: run.seed(),
             grades,
             habits,
+            levels: measures::mean(mean[mu..sigma - 1].iter().copied()).map(|students| (students, mean[sigma - 1])),
             states: sampled.states,
         })
     }

@@ -1,6 +1,8 @@
 //! Fitting, and what a fit holds.
 
-use gradus_core::{Bias, Class, Estimate, Fit, FitError, FormatVersion, Grades, Model, Run};
+use gradus_core::{
+    Account, Bias, Class, Estimate, Fit, FitError, FormatVersion, Grades, Hearing, Model, Run, SubmissionId,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::consensus::Consensus;
@@ -10,6 +12,12 @@ use crate::{Linked, LinkedSettings};
 
 /// Teachers agree closely with most predictions and far less with a few, about as a t with these degrees of freedom.
 const TAIL: f64 = 6.0;
+const SHIFTS: [&str; 4] = [
+    "a pull toward the class's level, since a few reviews can be lucky",
+    "how much the reviewers disagree: disputed work tends to do a little better with teachers",
+    "the author's other assignments",
+    Account::STANDARD,
+];
 
 /// The grades, the graders' biases, and how much each review counted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +27,9 @@ pub struct LinkedFit {
     grades: Grades,
     weights: Vec<f64>,
     plain_weight: f64,
+    bias_share: f64,
+    /// For each submission, in the order of [`SHIFTS`].
+    shifts: Vec<[f64; 4]>,
 }
 
 impl LinkedFit {
@@ -36,6 +47,21 @@ impl LinkedFit {
 impl Fit for LinkedFit {
     fn grades(&self) -> &Grades {
         &self.grades
+    }
+
+    fn account(&self, class: &Class, submission: SubmissionId) -> Account {
+        let mut weights =
+            self.weights.iter().skip(class.reviews().partition_point(|review| review.submission < submission));
+        let account = Account::new(class, submission, |review| {
+            let weight = weights.next().copied().unwrap_or(1.0);
+            let mut hearing = Hearing::less_bias(class, &self.grades, review, self.bias_share).weighing(weight);
+            if weight < 0.95 {
+                hearing.basis += "; the mark may have been given to all, or as a favour";
+            }
+            hearing
+        });
+        let shifts = SHIFTS.into_iter().zip(self.shifts.get(submission.index()).into_iter().flatten());
+        shifts.fold(account, |account, (words, &share)| account.then(words, share))
     }
 }
 
@@ -67,6 +93,17 @@ impl Model for Linked {
                  above the others"
             ));
         }
-        Ok(LinkedFit { format: FormatVersion, settings: self.settings, grades, weights, plain_weight: link.plain })
+        let mut shifts = vec![[0.0; 4]; class.roster().submissions().len()];
+        all.iter().for_each(|own| shifts[own.id.index()] = link.shifts(own));
+        let (plain_weight, bias_share) = (link.plain, link.bias_share());
+        Ok(LinkedFit {
+            format: FormatVersion,
+            settings: self.settings,
+            grades,
+            weights,
+            plain_weight,
+            bias_share,
+            shifts,
+        })
     }
 }

@@ -240,6 +240,18 @@ impl Link {
         }
     }
 
+    /// The share of the graders' biases that is taken off.
+    pub fn bias_share(&self) -> f64 {
+        self.theta[4]
+    }
+
+    /// What is added beyond that: for shrinkage, spread and history, and for the teacher's standard.
+    pub fn shifts(&self, own: &Predictors) -> [f64; 4] {
+        let [offset, other_scale, within, between, _, shrinkage, spread, history]: [f64; COUNT] =
+            terms(own).component_mul(&self.theta).into();
+        [shrinkage, spread, history, offset + other_scale + within + between + self.offsets[own.assignment].mean]
+    }
+
     /// The mean and the variance of the grade that the teacher would give.
     pub fn predict(&self, own: &Predictors) -> (f64, f64) {
         let (x, offset) = (terms(own), &self.offsets[own.assignment]);

@@ -1,8 +1,10 @@
 //! Each grader's record. It is worked out after the grades and never feeds back, so no flag can lower a grade.
 
+mod chains;
 mod flags;
 mod gaps;
 
+pub use self::chains::{Tie, ties};
 use self::gaps::Gaps;
 use crate::measures::mean;
 use crate::{Bias, Class, GraderId, Grades};

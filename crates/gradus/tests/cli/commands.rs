@@ -31,6 +31,7 @@ fn every_model_beats_a_constant_and_keeps_the_teachers_grades() {
     for model in MODELS {
         let done = desk.ok(&format!("grade {CLASS} --model {model}"));
         assert!(done.out.starts_with("assignment,submission,grade,low,high,source,reviews"));
+        assert_eq!(done.err.contains("lean to the ends"), model == "paas");
         let (mut error, mut constant, mut held) = (0.0, 0.0, 0);
         for (index, (row, &truth)) in rows(&done.out).iter().zip(&truth).enumerate() {
             let [low, grade, high] = ["low", "grade", "high"].map(|column| number(row, column));

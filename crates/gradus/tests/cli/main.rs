@@ -2,5 +2,10 @@
 
 mod commands;
 mod desk;
+mod exports;
+mod formats;
+mod gradebooks;
 mod irregular;
 mod promises;
+mod report;
+mod term;

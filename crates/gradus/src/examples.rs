@@ -1,0 +1,43 @@
+//! The examples under `--help`.
+
+pub const ALL: &str = "A week:
+  gradus grade backup.mbz --out results          read results/report.html
+  gradus next backup.mbz --out mine.csv          grade these, and fill in the sheet
+  gradus grade backup.mbz --teacher mine.csv --out results
+  gradus export --grades results/grades.csv --gradebook gradebook.csv --out upload.csv
+
+To try it on an invented class:
+  gradus simulate --students 60 --reviews 5 --known 12 --out class
+  gradus grade class/reviews.csv --teacher class/teacher.csv --scale 0..10";
+
+pub const GRADE: &str = "Examples:
+  gradus grade reviews.csv --teacher mine.csv --scale 0..10 --step 0.5 --out results
+  gradus grade backup.mbz --teacher mine.csv --published week1/grades.csv --explanations students";
+
+pub const NEXT: &str = "Examples:
+  gradus next reviews.csv --scale 0..10 --count 5
+  gradus next backup.mbz --count 30 --among ta1,ta2,ta3 --out mine.xlsx";
+
+pub const EXPLAIN: &str = "Examples:
+  gradus explain s13 reviews.csv --teacher mine.csv --scale 0..10
+  gradus explain hw1/s13 reviews.csv --teacher mine.csv --scale 0..10 --for-student";
+
+pub const EVALUATE: &str = "Example:
+  gradus evaluate reviews.csv --teacher mine.csv --scale 0..10";
+
+pub const IMPORT: &str = "Examples:
+  gradus import backup.mbz --skipped skipped.csv
+  gradus import marks.xlsx --sheet Week3 --column grader=From --column submission=To --format csv";
+
+pub const EXPORT: &str = "Examples:
+  gradus export --grades results/grades.csv --gradebook gradebook.csv --out upload.csv
+  gradus export --grades results/grades.csv --gradebook worksheet.csv --assignment hw1 > upload.csv";
+
+pub const ASSIGN: &str = "Example:
+  gradus assign roster.csv --reviews 3 --seed 48611 --format csv > reviews.csv";
+
+pub const SIMULATE: &str = "Example:
+  gradus simulate --students 60 --reviews 5 --known 12 --out class";
+
+pub const COMPLETIONS: &str = "Example:
+  source <(gradus completions bash)";
