@@ -31,8 +31,9 @@ fn is_address(id: &str) -> bool {
     id.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.')) && !id.contains(' ')
 }
 
-/// What is left of an id without letter case, kinds of space and a closing full stop.
+/// What is left of an id without letter case, kinds of space, wide letters and a closing full stop.
 pub(crate) fn folded(id: &str) -> String {
+    let id: Cow<'_, str> = if id.is_ascii() { id.into() } else { id.nfkc().collect::<String>().into() };
     id.trim_end_matches('.').split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
