@@ -79,7 +79,7 @@ pub(super) fn run(options: &Options, folder: &Folder) -> Result<()> {
 
     let [time, memory] = series;
     let panels = [Panel::new("Time", "reviews", "seconds", time), Panel::new("Peak memory", "reviews", "MiB", memory)];
-    let subtitle = format!("Five reviews each, a tenth of the grades known; median of {} runs", options.seeds);
+    let subtitle = format!("Five reviews each, a tenth of the grades known; runs of each: {}", options.seeds);
     let panels = panels.map(|panel| panel.logarithmic(true, true));
     folder.figure("scaling", &plot::figure("gradus grade, as classes grow", &subtitle, &panels, 2)?)
 }

@@ -69,6 +69,11 @@ fn may_ask_who(name: &str) -> bool {
     (names_them || (mentions(name, &MAYBE_REVIEWED) && !is_own)) && !name.ends_with(']') && !is_comment(name) && !rates
 }
 
+/// "Your student number" is no criterion wherever it stands, but "Your rating" is.
+fn asks_respondent(name: &str) -> bool {
+    name.starts_with("your_") && mentions(name, &NAMING)
+}
+
 pub(super) fn has_several_blocks(names: &[String]) -> bool {
     names.iter().filter(|name| may_ask_who(name) && mentions(name, &REVIEWED)).count() > 1
 }
@@ -177,8 +182,8 @@ impl<'a> Questions<'a> {
             };
             let ends = starts.iter().skip(1).copied().chain([answers.len()]);
             let block = |(&start, end): (&usize, usize)| {
-                let own = (start + 1..end)
-                    .filter(|&place| !chosen("grader", place) && !sheet.names[place].starts_with("your_"));
+                let own =
+                    (start + 1..end).filter(|&place| !chosen("grader", place) && !asks_respondent(&sheet.names[place]));
                 Block { whose: Whose::Column(start), scored: own.map(criterion).collect() }
             };
             (

@@ -196,6 +196,8 @@ fn forms_take_the_latest_answer_a_total_alone_and_a_grid_by_person() {
     let grid = "ID,Start time,Completion time,Email,Name,Idea [s1],Idea [s2],Style [s1],Style [s2]\n\
                 1,3/4/26 9:00,3/4/26 9:05,a@x.org,s1,,4,,2\n2,3/4/26 9:00,3/4/26 9:05,b@x.org,s2,3,5,,5\n";
     assert_eq!(import_text(grid, "").0, "s2 s1 6 peer, s2 s2 10 self");
+    let own = "Timestamp,Name,Presenter,Content,Your rating,Your student number\n3/4/2026,s1,s2,1,2,500\n";
+    assert_eq!(import_text(own, "").0, "s2 s1 3 peer");
     let words = "Timestamp,Name,Presenter,Content\n3/4/2026,s1,s2,Good\n3/4/2026,s2,s1,Poor\n";
     refuses(words, &["--labels"]);
     assert_eq!(import_text(words, "--labels poor=1,good=4").0, "s1 s2 1 peer, s2 s1 4 peer");
