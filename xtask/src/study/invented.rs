@@ -60,7 +60,7 @@ impl Sweeps {
             }));
             series.push(Series::line(method.name(), look, points));
         }
-        self.panels.push(Panel::new(title, axis, "RMSE of unknown grades (of 0..10)", series).logarithmic(false, true));
+        self.panels.push(Panel::new(title, axis, "RMSE of unknown grades (of 0..10)", series));
         Ok(())
     }
 

@@ -151,7 +151,7 @@ pub(super) fn run(study: &Study, courses: &[Course]) -> Result<()> {
                 coverage.into(),
                 over(|o| o.coverage).reduce(f64::min).into(),
             ]);
-            for (points, y) in points.iter_mut().zip([against_mean, coverage - 90.0]) {
+            for (points, y) in points.iter_mut().zip([against_mean, coverage]) {
                 points.push([percent as f64, y, y, y]);
             }
         }
@@ -169,7 +169,7 @@ pub(super) fn run(study: &Study, courses: &[Course]) -> Result<()> {
     let ([errors, coverages], axis) = (series, "grades known to the model (%)");
     let panels = [
         Panel::new("Error: lower is better", axis, "RMSE against the peer mean's (%)", errors),
-        Panel::new("Coverage: 0 is honest", axis, "90% intervals that hold, less 90 (%)", coverages),
+        Panel::new("Coverage: 90 is honest", axis, "90% intervals that hold (%)", coverages),
     ];
     let subtitle = format!("Mean over {} real classes, on the teacher's grades that were hidden", courses.len());
     study.folder.figure("real", &plot::figure("How close to the teacher", &subtitle, &panels, 2)?)
