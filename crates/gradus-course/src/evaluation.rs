@@ -2,10 +2,10 @@
 
 use gradus_core::evaluate::{HeldOut, Verdict};
 use gradus_core::{Class, FitError, Run, Unit};
-use gradus_io::{Cell, Table};
+use gradus_io::{Cell, Table, tidy};
 
 use crate::graded::stage;
-use crate::outcome::tidy;
+use crate::tables::percent;
 use crate::{Method, Options};
 
 /// The answer to "should I trust this in my class?".
@@ -63,7 +63,6 @@ impl Evaluation {
     pub fn table(&self) -> Table<'static> {
         let row = |(method, held_out): &(Method, HeldOut)| -> [Cell<'static>; 9] {
             let (score, change) = (held_out.score(), held_out.change_from(&self.peer_mean));
-            let percent = |share: f64| (1000.0 * share).round() / 10.0;
             [
                 method.name().into(),
                 score.map(|score| tidy(self.unit.measure(score.rmse))).into(),

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use gradus_core::measures::mean;
 use gradus_core::{Account, Hearing, Review, SubmissionId};
-use gradus_io::Table;
+use gradus_io::{Table, tidy};
 
 use crate::Graded;
-use crate::outcome::{Outcome, Source, tidy};
+use crate::outcome::{Outcome, Source};
 
 /// Who an explanation is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,10 @@
 //! Grading a class, and all that the teacher should be told about the result.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gradus_core::evaluate::{ENOUGH_GRADES, HeldOut, Verdict};
+use gradus_core::graders::{Record, records};
 use gradus_core::queue::{Choice, Policy, forecast};
 use gradus_core::{Class, Fit, FitError, Grades, Model, Run, SubmissionId, Unit};
 use gradus_io::{Labels, Published};
@@ -47,6 +48,7 @@ pub struct Graded {
     pub(crate) verdict: Verdict,
     pub(crate) published: BTreeMap<SubmissionId, Published>,
     pub(crate) seed: u64,
+    records: OnceLock<Vec<Record>>,
 }
 
 /// Runs `work` as the stretch from `start` to `end` of a run's progress.
@@ -76,7 +78,17 @@ impl Graded {
         let (grades, verdict) =
             (warnings.fold(grades, Grades::with_warning), Verdict::new(class, &held_out, &peer_mean));
         let (class, options, published) = (class.clone(), options.clone(), BTreeMap::new());
-        Ok(Self { class, fit, grades, options, held_out, verdict, published, seed: run.seed() })
+        Ok(Self {
+            class,
+            fit,
+            grades,
+            options,
+            held_out,
+            verdict,
+            published,
+            seed: run.seed(),
+            records: OnceLock::new(),
+        })
     }
 
     /// Keeps the grades that students have seen, unless the teacher has given their own. The model never sees them.
@@ -92,6 +104,11 @@ impl Graded {
     /// Whether they can be trusted.
     pub fn verdict(&self) -> Verdict {
         self.verdict
+    }
+
+    /// Worked out on first use: the graders' table and the report both need them, and most runs neither.
+    pub(crate) fn records(&self) -> &[Record] {
+        self.records.get_or_init(|| records(&self.class, &self.grades))
     }
 
     /// What to grade next.

@@ -1,6 +1,7 @@
 //! The grade that a student is given: the model's, rounded, unless the teacher's or a published one stands.
 
 use gradus_core::{Estimate, SubmissionId};
+use gradus_io::tidy;
 
 use crate::Graded;
 
@@ -31,11 +32,6 @@ pub(crate) struct Outcome {
     pub interval: (f64, f64),
     /// The model's grade, where it would move a published one.
     pub would_be: Option<f64>,
-}
-
-/// Takes off the noise of floating point, so that 7.3 is not 7.300000000000001.
-pub(crate) fn tidy(value: f64) -> f64 {
-    if value.abs() < 1e5 { (value * 1e10).round() / 1e10 } else { value }
 }
 
 /// A step rounds the grade to the nearest multiple, and the interval outward.

@@ -1,6 +1,6 @@
 //! What goes into the teacher's report.
 
-use gradus_core::graders::{records, ties};
+use gradus_core::graders::ties;
 use gradus_core::queue::{Choice, Policy};
 use gradus_io::Problem;
 use gradus_report::{ClassReport, Given, ReportError};
@@ -39,7 +39,7 @@ impl Graded {
         let mut report = ClassReport::new(class, class.roster().submissions().map(given).collect());
         (report.verdict, report.grades_needed) = (self.verdict.to_string(), self.verdict.grades_needed());
         (report.queue, report.forecast) = (queue.to_vec(), self.forecast(Policy::default()).unwrap_or_default());
-        (report.graders, report.ties) = (records(class, &self.grades), ties(class));
+        (report.graders, report.ties) = (self.records().to_vec(), ties(class));
         (report.held_out, report.would_move) = (self.held_out.shares().collect(), self.would_move());
         report.warnings = self.grades.warnings().iter().chain(warnings).cloned().collect();
         report.skipped =

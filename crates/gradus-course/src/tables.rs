@@ -1,13 +1,17 @@
 //! The results as tables.
 
 use gradus_core::SubmissionId;
-use gradus_core::graders::{Ranged, Record, records};
+use gradus_core::graders::{Ranged, Record};
 use gradus_core::measures::mean;
 use gradus_core::queue::Choice;
-use gradus_io::{Cell, Table};
+use gradus_io::{Cell, Table, tidy};
 
 use crate::Graded;
-use crate::outcome::tidy;
+
+/// To one decimal.
+pub(crate) fn percent(share: f64) -> Cell<'static> {
+    ((1000.0 * share).round() / 10.0).into()
+}
 
 /// Dealt out in turn, so that everyone gets some of the most useful work.
 fn dealt<'a>(assistants: &'a [String], place: usize) -> Cell<'a> {
@@ -76,11 +80,10 @@ impl Graded {
 
     /// Each grader's record. Bias, agreement and mark are in percent.
     pub fn graders_table(&self) -> Table<'_> {
-        let percent = |share: f64| Cell::from((1000.0 * share).round() / 10.0);
         let ranged = |ranged: Option<Ranged>| {
             ranged.map_or([const { Cell::Empty }; 3], |r| [r.value, r.low, r.high].map(percent))
         };
-        let row = |record: Record| {
+        let row = |record: &Record| {
             let ([bias, bias_low, bias_high], [agreement, low, high]) =
                 (ranged(Some(record.bias)), ranged(record.agreement));
             let flags = record.flags.iter().map(|flag| flag.concern.name()).collect::<Vec<_>>().join(";").into();
@@ -102,6 +105,6 @@ impl Graded {
             "flags",
             "evidence",
         ];
-        Table::new(columns, records(&self.class, &self.grades).into_iter().map(row))
+        Table::new(columns, self.records().iter().map(row))
     }
 }

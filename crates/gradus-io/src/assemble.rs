@@ -237,9 +237,7 @@ fn enter(builder: &mut ClassBuilder, rows: &Rows, row: &Row, scales: Scales) -> 
         .try_for_each(|author| builder.author(assignment, submission, &author))
         .map_err(explain)?;
     let Some(grade) = row.grade else { return builder.submission(assignment, submission).map_err(explain) };
-    if grade.may_be_thousands
-        && grade.value * 1000.0 <= (if row.is_teachers() { scales.teacher } else { scales.peer }).max()
-    {
+    if grade.may_be_thousands && grade.value * 1000.0 <= row.scale(scales).max() {
         return Err("the comma in the grade could mark decimals or thousands: write it without".to_owned());
     }
     if !criteria.is_empty() && !row.is_teachers() {

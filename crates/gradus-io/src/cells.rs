@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::Labels;
 use crate::problem::quoted;
+use crate::{Labels, tidy};
 
 const MAX_ID_BYTES: usize = 1000;
 const NO_GRADE: [&str; 9] = ["", "-", "–", "—", "x", "n/a", "#n/a", "na", "null"];
@@ -25,6 +25,11 @@ pub(crate) fn ids(cell: &str) -> impl Iterator<Item = String> {
         .map(str::trim)
         .filter(|id| !id.is_empty())
         .map(|id| self::id(id).map_or_else(|_| id.to_owned(), Cow::into_owned))
+}
+
+/// Whether a grader's name or a role is a word for the teacher.
+pub(crate) fn names_teacher(cell: &str) -> bool {
+    ["teacher", "instructor"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 fn is_address(id: &str) -> bool {
@@ -61,8 +66,7 @@ pub(crate) struct Number {
 impl From<f64> for Number {
     /// Sums and products lose their floating-point noise, and −0 becomes 0.
     fn from(value: f64) -> Self {
-        let value = if value.abs() < 1e5 { (value * 1e10).round() / 1e10 } else { value };
-        Self { value: value + 0.0, may_be_thousands: false, is_share: false, is_label: false }
+        Self { value: tidy(value) + 0.0, may_be_thousands: false, is_share: false, is_label: false }
     }
 }
 
@@ -100,8 +104,8 @@ pub(crate) fn number(cell: &str) -> Result<Option<Number>, String> {
         Ok(value) if value.is_finite() => {
             let grouped =
                 |(whole, rest): (&str, &str)| (1..=3).contains(&whole.len()) && whole != "0" && rest.len() == 3;
-            // Adding zero turns −0 into 0.
             let may_be_thousands = cell.split_once(',').is_some_and(grouped);
+            // Adding zero turns −0 into 0.
             Ok(Some(Number { value: value + 0.0, may_be_thousands, is_share: false, is_label: false }))
         }
         _ if NO_GRADE.iter().any(|word| cell.eq_ignore_ascii_case(word)) => Ok(None),

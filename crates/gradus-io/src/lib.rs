@@ -20,7 +20,7 @@ mod times;
 
 pub use gradebook::{Export, Filled};
 pub use labels::Labels;
-pub use output::{Cell, Table, write_whole};
+pub use output::{Cell, Table, tidy, write_whole};
 pub use people::{Student, read_roster};
 pub use problem::{InputError, Problem};
 pub use results::Published;

@@ -8,6 +8,11 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError}
 
 use crate::cells::needs_guard;
 
+/// Takes off the noise of floating point, so that 7.3 is not written as 7.300000000000001.
+pub fn tidy(value: f64) -> f64 {
+    if value.abs() < 1e5 { (value * 1e10).round() / 1e10 } else { value }
+}
+
 /// One cell of a result.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -22,6 +22,11 @@ impl Problem {
     pub(crate) fn new(file: &Path, row: impl Into<Option<u32>>, message: impl Into<String>) -> Self {
         Self { file: file.to_owned(), row: row.into(), message: message.into() }
     }
+
+    /// At an entry's row, which is 0 in a format that has no rows.
+    pub(crate) fn at_entry(file: &Path, row: u32, message: impl Into<String>) -> Self {
+        Self::new(file, (row > 0).then_some(row), message)
+    }
 }
 
 impl fmt::Display for Problem {

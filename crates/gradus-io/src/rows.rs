@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use gradus_core::Scale;
+use gradus_core::{Scale, Scales};
 
 use crate::cells::{self, Number};
 use crate::problem::{Findings, Problem, quoted};
@@ -94,6 +94,11 @@ impl Row {
     pub fn is_teachers(&self) -> bool {
         self.role >= Role::Teacher
     }
+
+    /// The one of its assignment's scales that its grade is on.
+    pub fn scale(&self, scales: Scales) -> Scale {
+        if self.is_teachers() { scales.teacher } else { scales.peer }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -135,7 +140,7 @@ impl Rows {
         let which = [part("", row.submission), part(" by ", row.named), part(" in ", row.assignment)].concat();
         let message =
             if *kind == Kind::Export { format!("{}: {}", which.trim(), message.into()) } else { message.into() };
-        Problem::new(path, Some(row.row).filter(|&row| row > 0), message)
+        Problem::at_entry(path, row.row, message)
     }
 
     /// Runs `read`, which adds the entries of one file.
@@ -189,7 +194,7 @@ impl Rows {
             }
             Ok((assignment, submission, named, author?))
         };
-        let at = |message| Problem::new(&self.files[file as usize].0, Some(row).filter(|&row| row > 0), message);
+        let at = |message| Problem::at_entry(&self.files[file as usize].0, row, message);
         let (assignment, submission, named, author) = findings.check(checked().map_err(at))?;
         let named = if named == 0 && role == Role::Own { submission } else { named };
         let row = Row {

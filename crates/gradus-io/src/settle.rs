@@ -41,8 +41,7 @@ pub(crate) fn apply_shares(rows: &mut Rows, scales: &BTreeMap<Name, Scales>, fin
     for index in 0..rows.rows.len() {
         let row = rows.rows[index];
         let Some(share) = row.grade.filter(|grade| grade.is_share) else { continue };
-        let scale =
-            scales.get(&row.assignment).map(|scales| if row.is_teachers() { scales.teacher } else { scales.peer });
+        let scale = scales.get(&row.assignment).map(|&scales| row.scale(scales));
         // A percentage counts from 0, and a label from the bottom of the scale.
         rows.rows[index].grade = scale
             .map(|scale| if share.is_label { scale.grade_at(share.value) } else { share.value * scale.max() }.into());

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use gradus_core::Class;
 
-use crate::cells::folded;
+use crate::cells::{folded, names_teacher};
 use crate::problem::{listed, quoted};
-use crate::rows::{Name, Role, Rows};
+use crate::rows::{Role, Rows};
 
 /// The rows are sorted by submission.
 pub(crate) fn in_rows(rows: &Rows, warnings: &mut Vec<String>) {
@@ -18,8 +18,7 @@ pub(crate) fn in_rows(rows: &Rows, warnings: &mut Vec<String>) {
         warnings
             .push(rows.problem(row, format!("{name} is in no table of reviews: check its spelling{more}")).to_string());
     }
-    let is_staff = |name: Name| ["teacher", "instructor"].iter().any(|word| rows.name(name).eq_ignore_ascii_case(word));
-    if let Some(row) = rows.rows.iter().find(|row| row.role == Role::Peer && is_staff(row.grader)) {
+    if let Some(row) = rows.rows.iter().find(|row| row.role == Role::Peer && names_teacher(rows.name(row.grader))) {
         let message = "this grader counts as a student: for the teacher's grades, add a `role` column or use --teacher";
         warnings.push(rows.problem(row, message).to_string());
     }

@@ -92,8 +92,7 @@ pub(super) fn read(sheet: &Sheet, sources: &Sources, rows: &mut Rows, findings: 
                 let Some(grade) = findings.check(grade).filter(|grade| grade.is_some() || author != grader) else {
                     continue;
                 };
-                let is_teacher = ["teacher", "instructor"].iter().any(|word| grader.eq_ignore_ascii_case(word));
-                let role = if is_teacher { Role::Teacher } else { Role::Peer };
+                let role = if cells::names_teacher(grader) { Role::Teacher } else { Role::Peer };
                 rows.add(Entry { role, ..Entry::new(line.row, author, grader, grade.ok_or_else(no_grade)) }, findings);
             }
         }

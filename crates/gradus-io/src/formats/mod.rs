@@ -142,7 +142,7 @@ fn shared_name(name: &str) -> String {
 fn require_distinct<'a>(path: &Path, names: impl IntoIterator<Item = (u32, &'a str)>) -> Result<(), Problem> {
     let mut seen = HashSet::new();
     match names.into_iter().find(|&(_, name)| !name.is_empty() && !seen.insert(name)) {
-        Some((row, name)) => Err(Problem::new(path, Some(row).filter(|&row| row > 0), shared_name(name))),
+        Some((row, name)) => Err(Problem::at_entry(path, row, shared_name(name))),
         None => Ok(()),
     }
 }

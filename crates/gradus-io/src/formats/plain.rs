@@ -29,7 +29,7 @@ pub(super) fn read_reviews(text: &Text, sources: &Sources, rows: &mut Rows, find
             let role = match role {
                 _ if role.is_empty() || is("peer") => Role::Peer,
                 _ if is("self") => Role::Own,
-                _ if is("teacher") || is("instructor") => Role::Teacher,
+                _ if cells::names_teacher(role) => Role::Teacher,
                 _ => return Err(format!("{} is no role: write peer, self or teacher", quoted(role))),
             };
             let grade = cells::grade(grade, sources.labels.as_ref())?.ok_or_else(no_grade);
