@@ -25,6 +25,16 @@ pub fn folders_with(marker: &str, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(folders)
 }
 
+/// With three significant digits.
+pub fn shown(cell: &Cell<'_>) -> String {
+    match cell {
+        Cell::Text(text) => text.to_string(),
+        Cell::Number(x) => format!("{x:.*}", (2.0 - x.abs().log10().floor()).clamp(0.0, 3.0) as usize),
+        Cell::Count(count) => count.to_string(),
+        _ => String::new(),
+    }
+}
+
 pub struct Folder(PathBuf);
 
 impl Folder {
@@ -48,16 +58,10 @@ impl Folder {
         self.write(&format!("{stem}.csv"), bytes)
     }
 
-    /// Writes a table, and prints it in Markdown with three significant digits.
+    /// Writes a table, and prints it in Markdown.
     pub fn show(&self, stem: &str, table: &Table<'_>) -> Result<()> {
-        let text = |cell: &Cell<'_>| match cell {
-            Cell::Text(text) => text.to_string(),
-            Cell::Number(x) => format!("{x:.*}", (2.0 - x.abs().log10().floor()).clamp(0.0, 3.0) as usize),
-            Cell::Count(count) => count.to_string(),
-            _ => String::new(),
-        };
         println!("\n{stem}\n| {} |\n|{}", table.columns().join(" | "), "---|".repeat(table.columns().len()));
-        table.rows().for_each(|row| println!("| {} |", row.iter().map(text).collect::<Vec<_>>().join(" | ")));
+        table.rows().for_each(|row| println!("| {} |", row.iter().map(shown).collect::<Vec<_>>().join(" | ")));
         self.table(stem, table)
     }
 

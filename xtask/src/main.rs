@@ -2,6 +2,7 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr, reason = "a command talks to its user")]
 
+mod essays;
 mod folder;
 mod posteriors;
 mod repeats;
@@ -13,10 +14,12 @@ mod study;
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask", about = "The paper's figures, our studies and the reference checks")]
+#[command(bin_name = "cargo xtask", about = "The papers' figures, our studies and the reference checks")]
 enum Task {
-    /// Draw the paper's figures 1 to 13, and set its claims beside what is measured
+    /// Redo the papers' figures and table, and set their claims beside what is measured
     Reproduce(reproduce::Options),
+    /// Print the essay paper's Table 2, and a verdict on its claims
+    Essays(essays::Options),
     /// Compare all models on troubled, small and real classes
     Study(study::Options),
     /// Time the sampler and the `gradus` command, beside CmdStan and nutpie
@@ -30,6 +33,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reproduce(options) => reproduce::run(&options),
+        Task::Essays(options) => essays::run(&options),
         Task::Study(options) => study::run(&options),
         Task::Speed(options) => speed::run(&options),
         Task::Sample(options) => sample::run(&options),

@@ -105,6 +105,12 @@ impl Estimate {
         (self.quantile(0.05).min(self.grade), self.quantile(0.95).max(self.grade))
     }
 
+    /// Whether the interval holds a grade, give or take rounding.
+    pub fn holds(&self, grade: f64) -> bool {
+        let ((low, high), slack) = (self.interval(), 1e-9 * self.scale().range());
+        (low - slack..=high + slack).contains(&grade)
+    }
+
     /// The grade with this probability below it. Levels are cut to 0.01..0.99.
     pub fn quantile(&self, level: f64) -> f64 {
         let level = Self::LEVELS[LEVELS - 1].min(Self::LEVELS[0].max(level));

@@ -49,6 +49,13 @@ pub struct Score {
     pub count: usize,
 }
 
+impl Score {
+    /// Two standard errors under 90%.
+    fn holds_too_few(self) -> bool {
+        self.coverage < 0.9 - 0.6 / (self.count as f64).sqrt()
+    }
+}
+
 /// How much larger one model's RMSE is than another's on the same grades: −0.2 is a fifth smaller.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -103,12 +110,14 @@ impl HeldOut {
             .map(|case| [case.teacher, case.estimate.grade()].map(|grade| case.estimate.scale().share_of(grade)).into())
     }
 
+    /// Each submission, with the teacher's grade and its prediction on the teacher's scale.
+    pub fn cases(&self) -> impl Iterator<Item = (SubmissionId, f64, f64)> {
+        self.0.iter().map(|case| (case.submission, case.teacher, case.estimate.grade()))
+    }
+
     /// Nothing without a held-out grade.
     pub fn score(&self) -> Option<Score> {
-        let holds = |case: &Case| {
-            let ((low, high), slack) = (case.estimate.interval(), 1e-9 * case.estimate.scale().range());
-            f64::from((low - slack..=high + slack).contains(&case.teacher))
-        };
+        let holds = |case: &Case| f64::from(case.estimate.holds(case.teacher));
         let errors = || self.0.iter().map(Case::error);
         Some(Score {
             rmse: rmse(errors())?,
@@ -205,6 +214,12 @@ impl Verdict {
     pub fn grades_needed(&self) -> usize {
         ENOUGH_GRADES.saturating_sub(self.anchors)
     }
+
+    /// Whether the model was checked, is not clearly worse than the peer mean, and has intervals that hold.
+    pub fn is_sound(&self) -> bool {
+        let is_worse = self.change.is_some_and(|change| change.interval.0 > 0.0);
+        self.grades_needed() == 0 && !is_worse && self.scores.is_some_and(|(model, _)| !model.holds_too_few())
+    }
 }
 
 impl fmt::Display for Verdict {
@@ -227,9 +242,7 @@ impl fmt::Display for Verdict {
             Some((low, _)) if low <= 0.0 => write!(f, " and the peer mean {theirs}, which is too close to call"),
             _ => write!(f, ", clearly worse than the peer mean ({theirs})"),
         }?;
-        // Two standard errors under 90%.
-        let too_few = model.coverage < 0.9 - 0.6 / (model.count as f64).sqrt();
-        let (but, only) = if too_few { ("but", "only ") } else { ("and", "") };
+        let (but, only) = if model.holds_too_few() { ("but", "only ") } else { ("and", "") };
         write!(f, ", {but} its 90% intervals held {only}{:.0}% of them.", 100.0 * model.coverage)
     }
 }

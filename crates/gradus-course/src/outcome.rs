@@ -52,9 +52,17 @@ fn of_estimate(estimate: &Estimate, step: Option<f64>) -> Outcome {
 }
 
 impl Graded {
+    fn step(&self) -> Option<f64> {
+        self.options.step.filter(|&step| step.is_normal() && step > 0.0)
+    }
+
+    /// As if nothing had been published.
+    pub(crate) fn fresh_outcome(&self, id: SubmissionId) -> Option<Outcome> {
+        self.grades.get(id).map(|estimate| of_estimate(estimate, self.step()))
+    }
+
     pub(crate) fn outcome(&self, id: SubmissionId) -> Option<Outcome> {
-        let step = self.options.step.filter(|&step| step.is_normal() && step > 0.0);
-        let now = self.grades.get(id).map(|estimate| of_estimate(estimate, step));
+        let (step, now) = (self.step(), self.fresh_outcome(id));
         let Some(seen) = self.published.get(&id).filter(|_| self.class.teacher_grade(id).is_none()) else { return now };
         let least = step.map_or(NOTICEABLE * self.class.roster().scales(id).teacher.range(), |step| step / 2.0);
         let moves = |grade: &f64| match self.letter(id, *grade) {

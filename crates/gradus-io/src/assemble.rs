@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use gradus_core::{Class, ClassBuilder, ClassError, Scale, Scales, SubmissionId};
+use gradus_core::{Class, ClassBuilder, ClassError, Scale, Scales};
 
-use crate::problem::{Findings, InputError, Problem, listed, quoted};
+use crate::problem::{Findings, InputError, Problem, quoted};
 use crate::rows::{Name, Role, Row, Rows};
-use crate::{
-    Imported, Loaded, Published, Sources, Student, Table, cells, formats, people, results, scales, settle, slips,
-};
+use crate::{Imported, Loaded, Sources, Student, Table, cells, formats, groups, results, scales, settle, slips};
 
 /// The rows that count, and the scales that were given for them.
 struct Settled {
@@ -60,7 +58,7 @@ impl Sources {
     /// Reads and checks the files. The class does not depend on the order of the files or of their rows.
     pub fn load(&self) -> Result<Loaded, InputError> {
         let Settled { rows, mut scales, students, mut findings } = self.settle()?;
-        self.fill_scales(&rows, &mut scales, &mut findings);
+        let assumed_scale = self.fill_scales(&rows, &mut scales, &mut findings);
         let mut builder = Class::builder(Scale::TEN);
         builder.count_self_reviews(self.count_self_reviews);
         let whole = |error: ClassError| Problem::new(self.first_file(), None, error.to_string());
@@ -76,7 +74,8 @@ impl Sources {
         }
         findings.errors.unless_empty()?;
         let class = builder.build().map_err(whole)?;
-        let published = self.published.as_ref().map(|path| published(path, &class, &mut findings)).unwrap_or_default();
+        let published =
+            self.published.as_ref().map(|path| results::published(path, &class, &mut findings)).unwrap_or_default();
         findings.errors.unless_empty()?;
         slips::in_class(&class, &mut findings.warnings);
         let Findings { skipped, warnings, notes, .. } = findings;
@@ -87,6 +86,7 @@ impl Sources {
             warnings,
             notes,
             published,
+            assumed_scale,
         })
     }
 
@@ -95,7 +95,7 @@ impl Sources {
     }
 
     fn settle(&self) -> Result<Settled, InputError> {
-        let (mut rows, mut findings) = (Rows::new(self.name_by_file), Findings::default());
+        let (mut rows, mut findings) = (Rows::new(self.name_by_file), Findings::reading(&self.held));
         formats::read_reviews(self, &mut rows, &mut findings);
         self.teacher.iter().for_each(|path| formats::read_teacher(path, self, &mut rows, &mut findings));
         let table = self.scales.as_ref().map(|path| scales::read(path, &mut findings)).unwrap_or_default();
@@ -106,7 +106,7 @@ impl Sources {
         }
         settle::name_assignments(&mut rows, &mut findings);
         let roster = self.roster.as_ref().filter(|_| findings.errors.problems().is_empty());
-        let students = roster.map(|path| apply_roster(path, &mut rows, &mut findings)).unwrap_or_default();
+        let students = roster.map(|path| groups::apply_roster(path, &mut rows, &mut findings)).unwrap_or_default();
 
         let assignments: BTreeSet<Name> = rows.rows.iter().map(|row| row.assignment).collect();
         let given = |&assignment: &Name| {
@@ -132,7 +132,7 @@ impl Sources {
     }
 
     /// Infers a scale for the assignments that have none, unless a table should have given it.
-    fn fill_scales(&self, rows: &Rows, scales: &mut BTreeMap<Name, Scales>, findings: &mut Findings) {
+    fn fill_scales(&self, rows: &Rows, scales: &mut BTreeMap<Name, Scales>, findings: &mut Findings) -> Option<Scale> {
         let lacking: Vec<&Row> = rows.rows.iter().filter(|row| !scales.contains_key(&row.assignment)).collect();
         let firsts = lacking.chunk_by(|a, b| a.assignment == b.assignment).map(|own| own[0]);
         match &self.scales {
@@ -149,8 +149,10 @@ impl Sources {
             None => {
                 let inferred = infer_scale(rows, &lacking, findings);
                 scales.extend(firsts.filter_map(|row| Some((row.assignment, inferred?.into()))));
+                return inferred;
             }
         }
+        None
     }
 }
 
@@ -172,58 +174,6 @@ fn infer_scale(rows: &Rows, lacking: &[&Row], findings: &mut Findings) -> Option
         )),
     }
     scale
-}
-
-/// Puts each member's rows under their group, and says who is missing on either side.
-/// Gives the students whose work goes by their own id or their group's.
-fn apply_roster(path: &Path, rows: &mut Rows, findings: &mut Findings) -> Vec<Student> {
-    let used = |of: fn(&Row) -> Name| -> BTreeSet<String> {
-        rows.rows.iter().map(of).collect::<BTreeSet<_>>().into_iter().map(|name| rows.name(name).to_owned()).collect()
-    };
-    let (submissions, graders) =
-        (used(|row| row.submission), used(|row| if row.grade.is_some() { row.grader } else { 0 }));
-    let named: BTreeSet<String> = used(|row| row.author).iter().flat_map(|authors| cells::ids(authors)).collect();
-    let known: BTreeSet<&str> =
-        submissions.iter().chain(&graders).chain(&named).map(String::as_str).filter(|id| !id.is_empty()).collect();
-    let students = people::roster(path, &known, findings);
-    let mut students = findings.check(students).unwrap_or_default();
-    let listed_ids: BTreeSet<&str> =
-        students.iter().flat_map(|student| [student.id.as_str(), &student.group]).collect();
-    let own_ids = graders.iter().chain(if named.is_empty() { &submissions } else { &named });
-    let has_work = |student: &&Student| {
-        submissions.contains(&student.id) || named.contains(&student.id) || submissions.contains(&student.group)
-    };
-    let working: BTreeSet<&str> = students
-        .iter()
-        .filter(has_work)
-        .map(|student| student.group.as_str())
-        .filter(|group| !group.is_empty())
-        .collect();
-    for (what, names) in [
-        (
-            "no submission from",
-            listed(students.iter().filter(|s| !has_work(s) && !working.contains(s.group.as_str())).map(|s| &s.id)),
-        ),
-        ("no review by", listed(students.iter().map(|student| &student.id).filter(|id| !graders.contains(*id)))),
-        (
-            "it does not list",
-            listed(own_ids.filter(|id| !id.is_empty() && !listed_ids.contains(id.as_str())).collect::<BTreeSet<_>>()),
-        ),
-    ] {
-        if !names.is_empty() && !students.is_empty() {
-            findings.warn(path, format_args!("{what} {names}"));
-        }
-    }
-    students.retain(|student| !named.contains(&student.id));
-    let members = students.iter().filter(|student| !student.group.is_empty());
-    let groups: HashMap<Name, Name> =
-        members.map(|student| (rows.intern(&student.id), rows.intern(&student.group))).collect();
-    for row in &mut rows.rows {
-        if let Some(&group) = groups.get(&row.submission) {
-            (row.author, row.submission) = (row.submission, group);
-        }
-    }
-    students
 }
 
 fn enter(builder: &mut ClassBuilder, rows: &Rows, row: &Row, scales: Scales) -> Result<(), String> {
@@ -249,43 +199,4 @@ fn enter(builder: &mut ClassBuilder, rows: &Rows, row: &Row, scales: Scales) -> 
         _ => builder.teacher_grade(assignment, submission, grade.value),
     }
     .map_err(explain)
-}
-
-fn published(path: &Path, class: &Class, findings: &mut Findings) -> Vec<(SubmissionId, Published)> {
-    let (roster, mut all, mut strays) = (class.roster(), Vec::new(), Vec::new());
-    let only =
-        roster.assignments().next().filter(|_| roster.assignments().len() == 1).map(|id| roster.assignment_name(id));
-    for given in results::read(path, findings) {
-        let assignment =
-            only.filter(|only| given.assignment.is_empty() || only.is_empty()).unwrap_or(&given.assignment);
-        match roster.submission(assignment, &given.submission) {
-            Some(id) if roster.scales(id).teacher.contains(given.published.grade) => all.push((id, given.published)),
-            Some(id) => {
-                let message = format!(
-                    "grade {} is outside {}: give the scale that it was published on",
-                    given.published.grade,
-                    roster.scales(id).teacher
-                );
-                findings.errors.push(Problem::new(path, given.row, message));
-            }
-            None => strays.push(given.submission),
-        }
-    }
-    all.sort_by_key(|(id, _)| *id);
-    if all.windows(2).any(|pair| pair[0].0 == pair[1].0) || (all.is_empty() && !strays.is_empty()) {
-        findings.errors.push(Problem::new(
-            path,
-            None,
-            "its assignments and submissions do not match this class's: give the grades that were published for it",
-        ));
-    } else if !strays.is_empty() {
-        findings.warn(
-            path,
-            format_args!(
-                "these are not in the class, so their published grades are not in the result: {}",
-                listed(strays)
-            ),
-        );
-    }
-    all
 }

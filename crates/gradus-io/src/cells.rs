@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use gradus_core::Scale;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::problem::quoted;
@@ -71,6 +72,15 @@ impl From<f64> for Number {
 }
 
 impl Number {
+    /// In points. A percentage counts from 0, and a label from the bottom of the scale.
+    pub fn on(self, scale: Scale) -> f64 {
+        match (self.is_share, self.is_label) {
+            (false, _) => self.value,
+            (true, false) => self.value * scale.max(),
+            (true, true) => scale.grade_at(self.value),
+        }
+    }
+
     pub fn share(value: f64) -> Self {
         Self { value, may_be_thousands: false, is_share: true, is_label: false }
     }
@@ -79,6 +89,18 @@ impl Number {
 /// The value of a cell that is a number.
 pub(crate) fn value(cell: &str) -> Option<f64> {
     number(cell).ok().flatten().map(|number| number.value)
+}
+
+/// An id as a person types it, spelled as the readers spell it. Nothing if it is empty, or no id.
+pub fn typed_id(text: &str) -> Option<String> {
+    id(text.trim()).ok().filter(|id| !id.is_empty()).map(Cow::into_owned)
+}
+
+/// A grade as a person types it: 7.5, 7,5, 75% or 15/20. Nothing for anything else, or off the scale.
+pub fn typed_grade(text: &str, scale: Scale) -> Option<f64> {
+    let number = grade(text.trim(), None).ok()??;
+    let is_unclear = number.may_be_thousands && 1000.0 * number.value <= scale.max();
+    Some(tidy(number.on(scale))).filter(|&grade| scale.contains(grade) && !is_unclear)
 }
 
 /// A number, a label, `85%` or `8/10`; or nothing for a cell that says there is no grade.

@@ -2,9 +2,12 @@
 
 mod assemble;
 mod cells;
+mod essays;
 mod file;
 mod formats;
 mod gradebook;
+mod groups;
+mod guess;
 mod labels;
 mod output;
 mod people;
@@ -18,9 +21,13 @@ mod slips;
 mod sources;
 mod times;
 
+pub use cells::{typed_grade, typed_id};
+pub use essays::{EssaySources, EssayText, LoadedEssays, PDF_THREAD};
+pub use file::Held;
 pub use gradebook::{Export, Filled};
+pub use guess::Content;
 pub use labels::Labels;
-pub use output::{Cell, Table, tidy, write_whole};
+pub use output::{Cell, Table, tidy, write_whole, zipped};
 pub use people::{Student, read_roster};
 pub use problem::{InputError, Problem};
 pub use results::Published;

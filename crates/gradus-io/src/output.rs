@@ -13,6 +13,19 @@ pub fn tidy(value: f64) -> f64 {
     if value.abs() < 1e5 { (value * 1e10).round() / 1e10 } else { value }
 }
 
+/// Writes a zip of text files, each given by its name and its text. The same files give the same bytes.
+pub fn zipped(files: impl IntoIterator<Item = (String, String)>) -> io::Result<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        archive.start_file(
+            name,
+            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+        )?;
+        archive.write_all(text.as_bytes())?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
 /// One cell of a result.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -54,6 +67,18 @@ impl From<usize> for Cell<'_> {
 impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Empty, Into::into)
+    }
+}
+
+impl Cell<'_> {
+    /// Its text, or nothing if it is no text.
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Its measure, or nothing if it is none.
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
     }
 }
 

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::Held;
+
 /// Problems past this many are counted and not kept.
 const MAX_KEPT: usize = 20;
 
@@ -72,16 +74,21 @@ impl fmt::Display for InputError {
     }
 }
 
-/// All that reading finds beside the rows themselves.
+/// All that reading finds beside the rows themselves, and the files that it finds in memory.
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
     pub errors: InputError,
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
     pub skipped: Vec<Problem>,
+    pub held: Held,
 }
 
 impl Findings {
+    pub fn reading(held: &Held) -> Self {
+        Self { held: held.clone(), ..Self::default() }
+    }
+
     /// Files an error, so that reading goes on and finds the others too.
     pub fn check<T>(&mut self, outcome: Result<T, Problem>) -> Option<T> {
         outcome.map_err(|problem| self.errors.push(problem)).ok()

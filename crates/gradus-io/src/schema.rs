@@ -82,7 +82,9 @@ impl<const N: usize> Schema<N> {
         for required in [true, false] {
             let columns = || (0..N).filter(move |&column| self.is_required(column) == required);
             columns().for_each(|column| claim(column, &|name| name == self.columns[column][0]));
-            columns().for_each(|column| claim(column, &|name| self.columns[column].contains(&stem(name))));
+            columns().for_each(|column| {
+                claim(column, &|name| [name, stem(name)].iter().any(|name| self.columns[column].contains(name)))
+            });
             for column in
                 columns().filter(|&column| required && ["submission", "grader"].contains(&self.columns[column][0]))
             {

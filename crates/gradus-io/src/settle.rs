@@ -42,9 +42,7 @@ pub(crate) fn apply_shares(rows: &mut Rows, scales: &BTreeMap<Name, Scales>, fin
         let row = rows.rows[index];
         let Some(share) = row.grade.filter(|grade| grade.is_share) else { continue };
         let scale = scales.get(&row.assignment).map(|&scales| row.scale(scales));
-        // A percentage counts from 0, and a label from the bottom of the scale.
-        rows.rows[index].grade = scale
-            .map(|scale| if share.is_label { scale.grade_at(share.value) } else { share.value * scale.max() }.into());
+        rows.rows[index].grade = scale.map(|scale| share.on(scale).into());
         if scale.is_none() {
             findings
                 .errors

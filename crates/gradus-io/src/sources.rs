@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use gradus_core::{Class, Scale, SubmissionId};
 
-use crate::{Labels, Problem, Published, Table};
+use crate::{Held, Labels, Problem, Published, Table};
 
 /// The files that make up a class, and what cannot be told from them.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,8 @@ pub struct Sources {
     pub labels: Option<Labels>,
     /// Whether a file that names no assignment is one of its own, called as the file is.
     pub name_by_file: bool,
+    /// Those of the files that are in memory.
+    pub held: Held,
 }
 
 /// The direction of a matrix.
@@ -62,6 +64,8 @@ pub struct Loaded {
     pub notes: Vec<String>,
     /// The grades that students have seen, in the order of the submissions.
     pub published: Vec<(SubmissionId, Published)>,
+    /// The scale that was inferred for assignments that had none.
+    pub assumed_scale: Option<Scale>,
 }
 
 /// The reviews that some files hold, and an account of the rest.
@@ -79,6 +83,9 @@ pub struct Imported {
 }
 
 impl Sources {
+    /// Our names for the columns of a table of reviews.
+    pub const COLUMNS: [&str; 7] = ["assignment", "submission", "grader", "grade", "author", "role", "time"];
+
     /// These files of reviews, and nothing else yet.
     pub fn new(reviews: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { reviews: reviews.into_iter().map(Into::into).collect(), ..Self::default() }

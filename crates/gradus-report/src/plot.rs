@@ -111,7 +111,8 @@ pub fn figure(title: &str, subtitle: &str, panels: &[Panel], columns: usize) -> 
         }
     }
     let columns = columns.clamp(1, 8);
-    let (rows, width) = (panels.len().div_ceil(columns).max(1), (PANEL.0 * columns as u32).max(680));
+    let (rows, width) =
+        (panels.len().div_ceil(columns).max(1), (PANEL.0 * columns as u32).max(if title.is_empty() { 0 } else { 680 }));
     let (per_row, body) = (width / LEGEND_COLUMN, PANEL.1 * rows as u32);
     let header = if title.is_empty() { 0 } else { HEADER };
     let height = header + body + LEGEND_ROW * (legend.len() as u32).div_ceil(per_row) + 14;

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use gradus_core::Scale;
 use gradus_core::queue::Policy;
 use gradus_course::Method;
-use gradus_io::{Labels, MatrixRows};
+use gradus_io::{Labels, MatrixRows, Sources};
 
 use crate::examples;
 
@@ -35,6 +35,12 @@ pub enum Command {
     /// Test every model on grades of yours that it was not shown
     #[command(after_help = examples::EVALUATE)]
     Evaluate(ClassArgs),
+    /// Grade essays from their text
+    #[command(subcommand)]
+    Essays(crate::essays::Command),
+    /// Do all this in a browser, on your own computer
+    #[command(after_help = examples::SERVE)]
+    Serve(ServeArgs),
     /// Print the reviews that some files hold, as a plain table
     #[command(after_help = examples::IMPORT)]
     Import(InputArgs),
@@ -81,7 +87,8 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct InputArgs {
-    /// Exports of Moodle, Canvas, Open edX or a form; a matrix; or tables of assignment,submission,grader,grade
+    /// Exports of Moodle, Canvas, Open edX or a form; a matrix; tables of assignment,submission,grader,grade; or the
+    /// folder of a course
     #[arg(required = true)]
     pub reviews: Vec<PathBuf>,
     /// Your own grades, which are final: assignment,submission,grade
@@ -100,7 +107,7 @@ pub struct InputArgs {
     #[arg(long, value_name = "WORDS")]
     pub labels: Option<Labels>,
     /// Which column is which, as in grader=Reviewer; may be repeated
-    #[arg(long, value_name = "NAME=HEADER", value_parser = column)]
+    #[arg(long, value_name = "NAME=HEADER", value_parser = |text: &str| column(text, &Sources::COLUMNS))]
     pub column: Vec<(String, String)>,
     /// Who is down the side of a matrix
     #[arg(long, value_parser = matrix_rows())]
@@ -207,6 +214,22 @@ pub struct ExportArgs {
 }
 
 #[derive(Args)]
+pub struct ServeArgs {
+    /// The folder that keeps the course. It is made if need be
+    #[arg(value_name = "DIR", default_value = "gradus-course")]
+    pub folder: PathBuf,
+    /// 0 takes a free one
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    pub port: u16,
+    /// Only print the address
+    #[arg(long)]
+    pub no_open: bool,
+    /// Who the log says made the changes [default: your login]
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
 pub struct AssignArgs {
     /// A table with a column of ids, addresses or names, and optionally `group`; a gradebook will do
     pub roster: PathBuf,
@@ -260,14 +283,13 @@ fn matrix_rows() -> impl TypedValueParser<Value = MatrixRows> {
         .map(|side| if side == "graders" { MatrixRows::Graders } else { MatrixRows::Authors })
 }
 
-fn column(text: &str) -> Result<(String, String), String> {
-    let names = ["assignment", "submission", "grader", "grade", "author", "role", "time"];
+pub fn column(text: &str, names: &[&str]) -> Result<(String, String), String> {
     let pair = text.split_once('=').map(|(name, header)| (name.trim().to_lowercase(), header.to_owned()));
     pair.filter(|(name, _)| names.contains(&name.as_str()))
         .ok_or_else(|| format!("give NAME=HEADER, where NAME is one of {}", names.join(", ")))
 }
 
-fn step(text: &str) -> Result<f64, &'static str> {
+pub fn step(text: &str) -> Result<f64, &'static str> {
     text.replace(',', ".")
         .parse()
         .ok()

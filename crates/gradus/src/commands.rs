@@ -1,12 +1,13 @@
 //! The commands that fit a model to a class.
 
+use std::path::Path;
+
 use gradus_core::queue::Policy;
 use gradus_course::{Evaluation, Graded, Reader};
 use gradus_io::Loaded;
 
 use crate::args::{ClassArgs, Common, ExplainArgs, Format, GradeArgs, NextArgs};
 use crate::console::{harmless, make_folder, print, print_bytes, save, save_table, tell};
-use crate::explanations;
 use crate::failure::Failure;
 use crate::input::tell_some;
 use crate::progress::watched;
@@ -15,7 +16,8 @@ const QUEUE_IN_REPORT: usize = 10;
 const OUTPUTS: [&str; 4] = ["grades.csv", "graders.csv", "next.csv", "report.html"];
 
 fn fit(args: &ClassArgs, loaded: &Loaded, common: &Common) -> Result<Graded, Failure> {
-    let graded = watched(common.seed, |run| Graded::new(&loaded.class, &args.options(), run))?;
+    let options = args.options()?;
+    let graded = watched(common.seed, |run| Graded::new(&loaded.class, &options, run))?;
     Ok(graded.keeping(loaded.published.iter().copied()))
 }
 
@@ -23,6 +25,14 @@ fn fit(args: &ClassArgs, loaded: &Loaded, common: &Common) -> Result<Graded, Fai
 fn tell_remarks(graded: &Graded) {
     graded.grades().notes().iter().for_each(|note| tell("note: ", note));
     graded.grades().warnings().iter().for_each(|warning| tell("warning: ", warning));
+}
+
+fn write_handouts(folder: &Path, args: &ClassArgs, graded: &Graded) -> Result<(), Failure> {
+    make_folder(folder)?;
+    graded.handouts(graded.grades().roster().submissions()).try_for_each(|(name, text)| {
+        args.refuse_to_overwrite(&folder.join(&name))?;
+        save(&folder.join(name), |out| out.write_all(text.as_bytes()))
+    })
 }
 
 pub fn grade(args: &GradeArgs, common: &Common) -> Result<(), Failure> {
@@ -45,7 +55,7 @@ pub fn grade(args: &GradeArgs, common: &Common) -> Result<(), Failure> {
         save(&report, |out| out.write_all(page.as_bytes()))?;
     }
     args.xlsx.iter().try_for_each(|path| save(path, |out| table.write_xlsx(out)))?;
-    args.explanations.iter().try_for_each(|folder| explanations::write(folder, &args.class, &loaded.class, &graded))?;
+    args.explanations.iter().try_for_each(|folder| write_handouts(folder, &args.class, &graded))?;
     print(&table, common.format)?;
     tell_remarks(&graded);
     tell_some("kept: ", &graded.would_move(), "the column `would_be` has them all");
@@ -96,8 +106,8 @@ pub fn explain(args: &ExplainArgs, common: &Common) -> Result<(), Failure> {
 }
 
 pub fn evaluate(args: &ClassArgs, common: &Common) -> Result<(), Failure> {
-    let class = args.load()?.class;
-    let evaluation = watched(common.seed, |run| Evaluation::new(&class, &args.options(), run))?;
+    let (class, options) = (args.load()?.class, args.options()?);
+    let evaluation = watched(common.seed, |run| Evaluation::new(&class, &options, run))?;
     print(&evaluation.table(), common.format)?;
     evaluation.notes().iter().for_each(|note| tell("note: ", note));
     tell("", evaluation.verdict());

@@ -32,6 +32,16 @@ pub fn stop_on_interrupt() {
     });
 }
 
+/// A PDF that its reader gives up on is listed as unreadable, which says enough.
+pub fn hush_pdf_reader() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some(gradus_io::PDF_THREAD) {
+            usual(panic);
+        }
+    }));
+}
+
 /// A path that cannot be written to is the caller's mistake; a full disk is not.
 fn unwritable(path: &Path, error: &io::Error) -> Failure {
     let message = format!("cannot write {}: {}", path.display(), error.kind());

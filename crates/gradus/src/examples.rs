@@ -1,6 +1,9 @@
 //! The examples under `--help`.
 
-pub const ALL: &str = "A week:
+pub const ALL: &str = "In a browser:
+  gradus serve
+
+A week in the terminal:
   gradus grade backup.mbz --out results          read results/report.html
   gradus next backup.mbz --out mine.csv          grade these, and fill in the sheet
   gradus grade backup.mbz --teacher mine.csv --out results
@@ -24,6 +27,14 @@ pub const EXPLAIN: &str = "Examples:
 
 pub const EVALUATE: &str = "Example:
   gradus evaluate reviews.csv --teacher mine.csv --scale 0..10";
+
+pub const ESSAYS: &str = "Examples:
+  gradus essays grade submissions.zip --scored mine.csv --material chapter3.pdf --out essays
+  gradus essays grade late.docx --scorer essays/scorer.json";
+
+pub const SERVE: &str = "Examples:
+  gradus serve biology
+  gradus grade biology --out results             the commands take the same folder";
 
 pub const IMPORT: &str = "Examples:
   gradus import backup.mbz --skipped skipped.csv

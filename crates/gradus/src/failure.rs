@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use gradus_core::{FitError, SettingError};
+use gradus_course::CourseError;
 use gradus_io::InputError;
 
 use crate::console;
@@ -49,5 +50,21 @@ impl From<SettingError> for Failure {
 impl From<sim::Error> for Failure {
     fn from(error: sim::Error) -> Self {
         Self::Input(error.to_string())
+    }
+}
+
+impl From<aea::Error> for Failure {
+    fn from(error: aea::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+impl From<CourseError> for Failure {
+    fn from(error: CourseError) -> Self {
+        match error {
+            CourseError::Fit(error) => error.into(),
+            CourseError::DiskFull | CourseError::Storage(_) => Self::Other(error.to_string()),
+            _ => Self::Input(error.to_string()),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gradus_course::Options;
+use gradus_course::{Course, Options};
 use gradus_io::{Loaded, Problem, Sources, Table};
 
 use crate::args::{ClassArgs, InputArgs};
@@ -19,7 +19,24 @@ pub fn tell_some(prefix: &str, lines: &[impl std::fmt::Display], rest: &str) {
     }
 }
 
+pub fn save_skipped(path: &Path, skipped: &[Problem]) -> Result<(), Failure> {
+    let row = |p: &Problem| {
+        [p.file.display().to_string().into(), p.row.map(|row| row as usize).into(), p.message.clone().into()]
+    };
+    save_table(path, &Table::new(["file", "row", "reason"], skipped.iter().map(row)))
+}
+
 impl InputArgs {
+    /// The course, if a folder of one is given.
+    pub fn course(&self) -> Result<Option<Course>, Failure> {
+        match self.reviews.iter().find(|path| Course::is_in(path)) {
+            Some(_) if self.reviews.len() > 1 => {
+                Err(Failure::Input("give a course alone: add other reviews to it in `gradus serve`".to_owned()))
+            }
+            folder => Ok(folder.map(|folder| Course::open(folder)).transpose()?),
+        }
+    }
+
     pub fn sources(&self) -> Sources {
         let mut sources = Sources::new(&self.reviews);
         (sources.teacher, sources.scales, sources.roster) =
@@ -47,19 +64,19 @@ impl InputArgs {
         warnings.iter().for_each(|warning| tell("warning: ", warning));
         let Some(path) = &self.skipped else { return Ok(()) };
         refuse_to_overwrite(self.files(), path)?;
-        let row = |p: &Problem| {
-            [p.file.display().to_string().into(), p.row.map(|row| row as usize).into(), p.message.clone().into()]
-        };
-        save_table(path, &Table::new(["file", "row", "reason"], skipped.iter().map(row)))
+        save_skipped(path, skipped)
     }
 }
 
 impl ClassArgs {
-    pub fn options(&self) -> Options {
+    pub fn options(&self) -> Result<Options, Failure> {
         let mut options = Options::new(self.model);
         (options.author_history, options.step) = (self.author_history, self.step);
         options.letters = self.letters.as_ref().or(self.input.labels.as_ref()).cloned();
-        options
+        if let Some(course) = self.input.course()? {
+            options.step = options.step.or(course.step()?);
+        }
+        Ok(options)
     }
 
     pub fn refuse_to_overwrite(&self, output: &Path) -> Result<(), Failure> {
@@ -70,7 +87,10 @@ impl ClassArgs {
         self.input.skipped.iter().try_for_each(|path| self.refuse_to_overwrite(path))?;
         let mut sources = self.input.sources();
         (sources.published, sources.count_self_reviews) = (self.published.clone(), self.count_self_reviews);
-        let loaded = sources.load()?;
+        let loaded = match self.input.course()? {
+            Some(course) => course.load(sources)?,
+            None => sources.load()?,
+        };
         self.input.account(loaded.used, &loaded.skipped, &loaded.notes, &loaded.warnings)?;
         Ok(loaded)
     }

@@ -3,12 +3,13 @@
 mod args;
 mod commands;
 mod console;
+mod essays;
 mod examples;
-mod explanations;
 mod failure;
 mod input;
 mod platform;
 mod progress;
+mod serve;
 mod simulate;
 
 use std::process::ExitCode;
@@ -27,11 +28,14 @@ fn run(Cli { command, common }: &Cli) -> Result<(), Failure> {
         pool.map_err(|error| Failure::Other(format!("cannot start {threads} threads: {error}")))?;
     }
     console::stop_on_interrupt();
+    console::hush_pdf_reader();
     match command {
         Command::Grade(args) => commands::grade(args, common),
         Command::Next(args) => commands::next(args, common),
         Command::Evaluate(args) => commands::evaluate(args, common),
         Command::Explain(args) => commands::explain(args, common),
+        Command::Essays(command) => essays::run(command, common),
+        Command::Serve(args) => serve::run(args, common),
         Command::Import(args) => platform::import(args, common),
         Command::Export(args) => platform::export(args, common),
         Command::Assign(args) => platform::assign(args, common),

@@ -8,7 +8,10 @@ use crate::console::{print, print_bytes, refuse_to_overwrite, save, tell};
 use crate::failure::Failure;
 
 pub fn import(args: &InputArgs, common: &Common) -> Result<(), Failure> {
-    let imported = args.sources().import()?;
+    let imported = match args.course()? {
+        Some(course) => course.reviews(args.sources())?,
+        None => args.sources().import()?,
+    };
     args.account(imported.table.rows().len(), &imported.skipped, &imported.notes, &imported.warnings)?;
     print(&imported.table, common.format)
 }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod ancestral;
+mod essays;
 mod half_accurate;
 mod invented;
 mod reveal;
@@ -9,6 +10,7 @@ mod troubled;
 
 pub use allocation::Design;
 pub use ancestral::{BivariatePopulation, PaasPopulation, Pg1Population};
+pub use essays::Essays;
 pub use half_accurate::Reading;
 pub use invented::{Error, Invented};
 pub use reveal::{Chooser, Errors, Step};

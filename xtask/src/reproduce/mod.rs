@@ -1,8 +1,10 @@
-//! `cargo xtask reproduce`: the figures of "Probabilistic Models for Competence Assessment in Education".
+//! `cargo xtask reproduce`: the figures of "Probabilistic Models for Competence Assessment in Education", and the
+//! table of the essay paper.
 
 mod comparison;
 mod curves;
 mod diagrams;
+mod essays;
 mod findings;
 mod paas_curves;
 mod predictive;
@@ -19,6 +21,8 @@ use clap::Args;
 use pg_bivariate::{Bivariate, BivariateSettings, Form};
 use pg1_bias::{Pg1, Pg1Settings};
 
+use self::essays::Essays;
+pub use self::findings::Claim;
 use self::findings::Findings;
 use crate::folder::Folder;
 
@@ -39,6 +43,9 @@ pub struct Options {
     /// Redo only this figure, and keep the others in the report; may be repeated
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=13))]
     figure: Vec<u8>,
+    /// Run the essay paper on these folders, as `cargo xtask essays` takes them [default: an invented corpus]
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    essays: Vec<PathBuf>,
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
@@ -82,6 +89,9 @@ fn stem(figure: u8) -> String {
 pub fn run(options: &Options) -> Result<()> {
     let (lab, started) =
         (Lab { folder: Folder::create(&options.out)?, quick: options.quick, seed: options.seed }, Instant::now());
+    if options.figure.is_empty() || !options.essays.is_empty() {
+        Essays::run(&lab, &options.essays)?;
+    }
     for figure in (1..=13).filter(|figure| options.figure.is_empty() || options.figure.contains(figure)) {
         eprintln!("figure {figure} of 13");
         let findings = match figure {
@@ -95,7 +105,7 @@ pub fn run(options: &Options) -> Result<()> {
         };
         findings.save(&lab.folder)?;
     }
-    report::write(&lab.folder, &Findings::load_all(&lab.folder))?;
+    report::write(&lab.folder, &Findings::load_all(&lab.folder), Essays::load(&lab.folder).as_ref())?;
     eprintln!("done in {:.0} s", started.elapsed().as_secs_f64());
     println!("{}", lab.folder.path("report.html").display());
     Ok(())

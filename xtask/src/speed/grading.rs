@@ -1,16 +1,14 @@
 //! The time and memory of `gradus grade`, from its files to its printed table, as classes grow.
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use gradus_core::measures::median;
 use gradus_io::{Cell, Table};
 use gradus_report::plot::{self, Panel, Series};
-use wait4::Wait4;
 
 use super::Options;
+use super::program::{build, class, measure};
 use crate::folder::Folder;
 
 /// The largest published class has this many students, at five reviews each.
@@ -24,28 +22,6 @@ const SIZES: [(&str, &[usize]); 6] = [
     ("bivariate", &[20, 200]),
     ("bivariate-pooled", &[20, 200]),
 ];
-
-/// Builds the command beside this program.
-fn build() -> Result<PathBuf> {
-    let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
-    ensure!(Command::new(cargo).args(["build", "--release", "-p", "gradus"]).status()?.success(), "the build failed");
-    Ok(std::env::current_exe()?.with_file_name("gradus"))
-}
-
-/// Wall seconds and peak MiB.
-fn measure(command: &mut Command) -> Result<[f64; 2]> {
-    let started = Instant::now();
-    let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-    ensure!(used.status.success(), "{command:?} failed");
-    Ok([started.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / f64::from(1 << 20)])
-}
-
-fn class(gradus: &Path, folder: &Folder, students: usize) -> Result<PathBuf> {
-    let (path, known) = (folder.path(&format!("class-{students}")), students / 10);
-    let flags = format!("simulate --students {students} --reviews 5 --known {known} --out");
-    measure(Command::new(gradus).args(flags.split(' ')).arg(&path))?;
-    Ok(path)
-}
 
 pub(super) fn run(options: &Options, folder: &Folder) -> Result<()> {
     let (gradus, mut rows, mut series) = (build()?, Vec::new(), [Vec::new(), Vec::new()]);

@@ -1,6 +1,9 @@
 //! `cargo xtask speed`: whole programs, timed from outside and in turn with their peers.
 
+mod essays;
 mod grading;
+mod page;
+mod program;
 mod samplers;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +19,8 @@ use crate::folder::Folder;
 enum Part {
     Samplers,
     Grading,
+    Essays,
+    Page,
 }
 
 #[derive(Args)]
@@ -23,9 +28,12 @@ pub struct Options {
     /// Called as `PROGRAM DIR MODEL cmdstan|nutpie --seed N`; prints what `cargo xtask sample` does
     #[arg(long, value_name = "PROGRAM")]
     peers: Option<PathBuf>,
-    /// Run one half alone
+    /// Run one part alone
     #[arg(long)]
     only: Option<Part>,
+    /// Time essays on the first set here, as `cargo xtask essays` takes it [default: an invented corpus]
+    #[arg(long, value_name = "DIR")]
+    essays: Option<PathBuf>,
     /// Each figure is the median of this many seeds
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..))]
     seeds: u64,
@@ -61,12 +69,12 @@ impl Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let folder = Folder::create(&options.out)?;
-    // Grading comes first, while this process is small: a child's peak memory is never below its parent's.
-    if options.only != Some(Part::Samplers) {
-        grading::run(options, &folder)?;
-    }
-    if options.only != Some(Part::Grading) {
-        samplers::run(options, &folder)?;
-    }
-    Ok(())
+    // In this order while this process is still small: a child's peak memory is never below its parent's.
+    let parts = [Part::Grading, Part::Essays, Part::Page, Part::Samplers];
+    parts.into_iter().filter(|&part| options.only.is_none_or(|only| only == part)).try_for_each(|part| match part {
+        Part::Grading => grading::run(options, &folder),
+        Part::Essays => essays::run(options, &folder),
+        Part::Page => page::run(&folder),
+        Part::Samplers => samplers::run(options, &folder),
+    })
 }

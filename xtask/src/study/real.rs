@@ -78,9 +78,8 @@ impl Course {
     pub fn misses(&self, grades: &Grades) -> Vec<Miss> {
         let miss = |id: SubmissionId| {
             let (estimate, truth) = (grades.get(id).filter(|e| !e.is_teachers())?, self.class.teacher_grade(id)?);
-            let ((low, high), range) = (estimate.interval(), estimate.scale().range());
-            let held = (low - 1e-9 * range..=high + 1e-9 * range).contains(&truth);
-            Some(Miss { error: 100.0 * (estimate.grade() - truth) / range, held })
+            let error = 100.0 * (estimate.grade() - truth) / estimate.scale().range();
+            Some(Miss { error, held: estimate.holds(truth) })
         };
         self.class.anchors().filter_map(miss).collect()
     }

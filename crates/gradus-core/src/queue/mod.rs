@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use self::outlook::Outlook;
 use crate::baseline::{pooled_sd, shares};
 use crate::measures::{mean, mean_and_sd};
-use crate::{Class, Estimate, Grades, SubmissionId, stream};
+use crate::{AssignmentId, Class, Estimate, Grades, SubmissionId, stream};
 
 /// Every fifth grade under the default policy is drawn by lot. Odd cases alone would bias the calibration.
 const LOT_EVERY: usize = 5;
@@ -146,11 +146,10 @@ impl Policy {
 ///
 /// The teacher's own grades count as exact. Work with no estimate is left out.
 pub fn forecast(class: &Class, grades: &Grades, choices: &[Choice]) -> Vec<f64> {
-    let mut outlook = Outlook::new(class, grades);
-    let now = outlook.rmse();
-    let after = choices.iter().map(|choice| {
-        outlook.reveal(choice.submission);
-        outlook.rmse()
-    });
-    [now].into_iter().chain(after).collect()
+    Outlook::new(class, grades).path(choices)
+}
+
+/// The same over one assignment.
+pub fn forecast_within(class: &Class, grades: &Grades, choices: &[Choice], assignment: AssignmentId) -> Vec<f64> {
+    Outlook::new(class, grades).within(grades, assignment).path(choices)
 }

@@ -5,7 +5,7 @@
 
 use crate::baseline::shares;
 use crate::measures::mean;
-use crate::{Class, Grades, SubmissionId};
+use crate::{AssignmentId, Class, Grades, SubmissionId};
 
 /// The prior deviations of the shared offset, the slope and an assignment's offset, in shares of the scale.
 const OFFSET: f64 = 0.08;
@@ -92,6 +92,24 @@ impl Outlook {
         let (own, shared) = outlook.totals();
         outlook.scale_shared(if shared > 0.0 { ((stated - own) / shared).clamp(1e-9, 1.0) } else { 1.0 });
         outlook
+    }
+
+    /// With the error of one assignment alone.
+    pub fn within(mut self, grades: &Grades, assignment: AssignmentId) -> Self {
+        self.open.iter_mut().for_each(|open| *open = open.filter(|open| open.assignment == assignment.index()));
+        let is_graded =
+            |&id: &SubmissionId| grades.roster().assignment_of(id) == assignment && grades.get(id).is_some();
+        Self { graded: grades.roster().submissions().filter(is_graded).count(), ..self }
+    }
+
+    /// Now, and after each of these.
+    pub fn path(mut self, choices: &[super::Choice]) -> Vec<f64> {
+        let now = self.rmse();
+        let after = choices.iter().map(|choice| {
+            self.reveal(choice.submission);
+            self.rmse()
+        });
+        [now].into_iter().chain(after).collect()
     }
 
     fn scale_shared(&mut self, factor: f64) {

@@ -1,8 +1,7 @@
 //! The few members of a Moodle backup that matter. Nothing is unpacked to disk.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 
 use super::{MAX_BYTES, TOO_LARGE};
 
@@ -52,7 +51,7 @@ pub(super) fn read_tar(file: impl Read) -> Result<Members, String> {
 }
 
 /// Nothing for a zip that is no backup. It may be a workbook, and has then been checked against the limit of size.
-pub(super) fn read_zip(file: &mut File) -> Result<Option<Members>, String> {
+pub(super) fn read_zip(file: impl Read + Seek) -> Result<Option<Members>, String> {
     let mut archive = zip::ZipArchive::new(file).map_err(damaged)?;
     let is_backup = archive.file_names().flatten().any(|name| is_wanted(&name));
     let (mut members, mut room) = (Members::new(), MAX_BYTES);

@@ -2,11 +2,11 @@
 
 mod archive;
 mod delimited;
+mod held;
 mod json;
 mod sheet;
 mod workbook;
 
-use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
 
@@ -14,6 +14,7 @@ use serde_json::Value;
 
 pub(crate) use self::archive::Members;
 pub(crate) use self::delimited::{Records, Text, column_name};
+pub use self::held::Held;
 pub(crate) use self::json::{scalar, table_of};
 pub(crate) use self::sheet::{Line, Sheet};
 use crate::problem::{Findings, Problem, listed, quoted};
@@ -31,10 +32,10 @@ pub(crate) enum Document {
     Backup(Members),
 }
 
-pub(crate) fn open(path: &Path) -> Result<Document, Problem> {
+pub(crate) fn open(path: &Path, held: &Held) -> Result<Document, Problem> {
     let unreadable = |error| Problem::new(path, None, format!("cannot read it ({error}): check the path"));
     let refuse = |message: String| Problem::new(path, None, message);
-    let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    let ((mut file, size), mut bytes) = (held.open(path).map_err(unreadable)?, Vec::new());
     (&mut file).take(4).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.starts_with(b"\x1f\x8b") {
         return archive::read_tar(bytes.chain(file)).map(Document::Backup).map_err(refuse);
@@ -45,9 +46,7 @@ pub(crate) fn open(path: &Path) -> Result<Document, Problem> {
         }
         file.seek(std::io::SeekFrom::Start(4)).map_err(unreadable)?;
     }
-    if file.metadata().map_err(unreadable)?.len() > MAX_BYTES
-        || file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(unreadable)? as u64 >= MAX_BYTES
-    {
+    if size > MAX_BYTES || file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(unreadable)? as u64 >= MAX_BYTES {
         return Err(refuse(TOO_LARGE.to_owned()));
     }
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
@@ -97,7 +96,7 @@ pub(crate) fn choose_sheet(
 
 /// A file that can only be a table.
 pub(crate) fn open_table(path: &Path, fits: impl Fn(&Text) -> bool, findings: &mut Findings) -> Result<Text, Problem> {
-    match open(path)? {
+    match open(path, &findings.held)? {
         Document::Tables(sheets) => choose_sheet(path, sheets, None, fits, findings),
         Document::Json(value) => table_of(path, &value),
         _ => Err(Problem::new(path, None, "this is no table: give CSV, xlsx, ods or JSON")),

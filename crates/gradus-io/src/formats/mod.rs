@@ -14,6 +14,7 @@ mod questions;
 use std::collections::HashSet;
 use std::path::Path;
 
+pub(crate) use self::moodle_report::is_too_deep;
 pub(crate) use self::plain::read_teacher;
 use crate::Sources;
 use crate::file::{self, Document, Records, Sheet, Text};
@@ -22,7 +23,6 @@ use crate::rows::Rows;
 
 #[derive(Clone, Copy)]
 enum Table {
-    Plain,
     OraData,
     OraSummary,
     UbcAssessments,
@@ -41,13 +41,14 @@ struct Waiting {
     ora: openedx::Files,
 }
 
-fn recognise<'a>(text: &'a Text, sources: &Sources) -> Option<(Records<'a>, Table)> {
+/// The header, and the kind of table unless it is the plain one.
+fn recognise<'a>(text: &'a Text, sources: &Sources) -> Option<(Records<'a>, Option<Table>)> {
     let known = text.find(|records| {
         let names = records.names();
         let has = |wanted: &[&str]| wanted.iter().all(|wanted| names.iter().any(|name| name == wanted));
         let begins = |start: &str| names.iter().any(|name| name.starts_with(start));
         let is_plain = plain::REVIEWS.accepts(&names, &sources.columns);
-        Some(match () {
+        let table = match () {
             () if has(&["assessment_details", "assessment_scores"]) => Table::OraData,
             () if has(&["block_name", "student_id", "status"]) => Table::OraSummary,
             () if has(&["state", "assessor", "assessee"]) && begins("total_score") => Table::UbcAssessments,
@@ -55,11 +56,16 @@ fn recognise<'a>(text: &'a Text, sources: &Sources) -> Option<(Records<'a>, Tabl
             () if begins("review:_") && !is_plain => Table::UbcOverview,
             () if has(&["grades_received"]) => Table::PastedReport,
             () if questions::is_form(&names) && (!is_plain || questions::has_several_blocks(&names)) => Table::Form,
-            () if is_plain => Table::Plain,
+            () if is_plain => return Some(None),
             () => return None,
-        })
+        };
+        Some(Some(table))
     });
-    known.or_else(|| matrix::find(text, sources.matrix_rows).map(|records| (records, Table::Matrix)))
+    known.or_else(|| matrix::find(text, sources.matrix_rows).map(|records| (records, Some(Table::Matrix))))
+}
+
+pub(crate) fn holds_reviews(text: &Text, sources: &Sources) -> bool {
+    recognise(text, sources).is_some()
 }
 
 fn read_table(
@@ -69,7 +75,7 @@ fn read_table(
     rows: &mut Rows,
     findings: &mut Findings,
 ) -> Result<(), Problem> {
-    let Some((records, table)) = recognise(text, sources).filter(|(_, table)| !matches!(table, Table::Plain)) else {
+    let Some((records, Some(table))) = recognise(text, sources) else {
         // The plain reader also says what a table that is not recognised lacks.
         plain::read_reviews(text, sources, rows, findings);
         return Ok(());
@@ -83,7 +89,7 @@ fn read_table(
         Table::UbcOverview => waiting.ubc.overviews.push(sheet),
         Table::PastedReport => moodle_report::read_pasted(&sheet, rows, findings)?,
         Table::Form => forms::read(&sheet, sources, rows, findings)?,
-        Table::Matrix | Table::Plain => matrix::read(&sheet, sources, rows, findings)?,
+        Table::Matrix => matrix::read(&sheet, sources, rows, findings)?,
     }
     Ok(())
 }
@@ -95,7 +101,7 @@ fn read_one(
     rows: &mut Rows,
     findings: &mut Findings,
 ) -> Result<(), Problem> {
-    let text = match file::open(path)? {
+    let text = match file::open(path, &sources.held)? {
         Document::Backup(members) => return moodle_backup::read(path, &members, rows, findings),
         Document::Markup(text) if text.contains("<activity ") && text.contains("<workshop ") => {
             return moodle_backup::read_alone(path, text, rows, findings);
@@ -108,13 +114,9 @@ fn read_one(
             Some(other) => file::table_of(path, &other)?,
             None => return Ok(()),
         },
-        Document::Tables(sheets) => file::choose_sheet(
-            path,
-            sheets,
-            sources.sheet.as_deref(),
-            |text| recognise(text, sources).is_some(),
-            findings,
-        )?,
+        Document::Tables(sheets) => {
+            file::choose_sheet(path, sheets, sources.sheet.as_deref(), |text| holds_reviews(text, sources), findings)?
+        }
     };
     read_table(&text, sources, waiting, rows, findings)
 }

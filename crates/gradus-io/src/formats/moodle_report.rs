@@ -122,7 +122,7 @@ pub(super) fn read_service(
 }
 
 /// The parser takes time with the square of the nesting, so that is bounded first. Tags that need no end do not count.
-fn is_too_deep(html: &str) -> bool {
+pub(crate) fn is_too_deep(html: &str) -> bool {
     let flat =
         ["img", "br", "input", "hr", "td", "th", "tr", "p", "li", "option", "wbr", "col", "path", "meta", "link"];
     let mut open: Vec<&str> = Vec::new();

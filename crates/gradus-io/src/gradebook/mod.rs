@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use self::layout::Layout;
-use crate::file::{Sheet, Text, open_table};
+use crate::file::{Held, Sheet, Text, open_table};
 use crate::problem::{Findings, InputError, Problem, listed, quoted};
 use crate::results::{self, Given};
 use crate::{Table, cells, people};
@@ -26,6 +26,8 @@ pub struct Export {
     pub column: Option<String>,
     /// Whether to write the grades' `letter` column instead of their points.
     pub letters: bool,
+    /// Those of the two files that are in memory.
+    pub held: Held,
 }
 
 /// A gradebook with the grades in it.
@@ -85,7 +87,7 @@ impl Export {
 
     /// Reads both files and fills in the one. It writes nothing.
     pub fn fill(&self) -> Result<Filled, InputError> {
-        let mut findings = Findings::default();
+        let mut findings = Findings::reading(&self.held);
         let grades = results::read(&self.grades, &mut findings);
         let text = open_table(&self.gradebook, |_| true, &mut findings)?;
         let unknown = "this is no gradebook of Canvas or Moodle as CSV text: export it so, or name the column with --column HEADER";
@@ -128,6 +130,9 @@ impl Export {
                 }
                 if !self.letters && layout.top(&sheet, line, column).is_some_and(|top| given.published.grade > top) {
                     remark("these are above the maximum, so the upload may drop them");
+                }
+                if given.is_flagged {
+                    remark("these essays have a flag, so read them before you upload");
                 }
                 if line.get(sheet.place("grade_can_be_changed")).eq_ignore_ascii_case("no") {
                     remark("these are locked, so the upload will drop them");

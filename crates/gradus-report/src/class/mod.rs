@@ -1,6 +1,6 @@
 //! The teacher's report: one HTML file with nothing to fetch.
 
-mod charts;
+pub(crate) mod charts;
 mod tables;
 mod web;
 
@@ -12,6 +12,7 @@ use gradus_core::queue::Choice;
 use self::tables::Listing;
 use self::web::Web;
 use crate::ReportError;
+use crate::plot::figure;
 
 /// What one submission is given.
 #[derive(Clone, Debug, Default)]
@@ -97,8 +98,9 @@ impl<'a> ClassReport<'a> {
     pub fn html(&self) -> Result<String, ReportError> {
         let [grades, graders, skipped] = [tables::grades(self), tables::graders(self), tables::skipped(self)];
         let flagged = self.graders.iter().filter(|record| !record.flags.is_empty()).count();
-        let page =
-            Page { report: self, grades, graders, skipped, charts: charts::draw(self)?, web: Web::new(self), flagged };
+        let panels = charts::panels(self);
+        let charts = figure("", "", &panels, panels.len())?;
+        let page = Page { report: self, grades, graders, skipped, charts, web: Web::new(self), flagged };
         page.render().map_err(|error| ReportError(error.to_string()))
     }
 }

@@ -1,0 +1,65 @@
+//! The libraries' numbers and messages, as the page shows them.
+
+use gradus_core::graders::Ranged;
+
+/// The libraries' remedies name the command's flags. The page has a field for each.
+const FLAGS: [(&str, &str); 13] = [
+    ("give the right range with --scale MIN..MAX or --scales", "give the right scale below"),
+    ("with --scale or --scales", "below"),
+    ("--scale MIN..MAX", "the scale below"),
+    ("--scales", "a table of scales"),
+    ("--scale", "scale"),
+    (", or give --name-by-file", ", or give that file alone"),
+    ("give --name-by-file", "give them one at a time"),
+    ("with --assignment NAME and --column HEADER", "the column below"),
+    ("with --column HEADER", "below"),
+    ("--labels", "“Grades that are words” below"),
+    ("by --sheet", "under “Sheet” below"),
+    ("`gradus next` lists", "the queue has"),
+    ("--rows ", "“Down the side of a matrix”: "),
+];
+
+pub(crate) fn for_the_page(message: &str) -> String {
+    let mut text = FLAGS.iter().fold(message.to_owned(), |text, (flag, field)| text.replace(flag, field));
+    while let Some((before, after)) =
+        text.split_once("--column").and_then(|(before, rest)| Some((before, rest.split_once("HEADER")?.1)))
+    {
+        text = format!("{before}“Columns” below{after}");
+    }
+    text
+}
+
+/// With at most two decimals.
+pub(crate) fn points(value: &f64) -> String {
+    ((100.0 * value).round() / 100.0 + 0.0).to_string()
+}
+
+/// With two decimals, for a column.
+pub(crate) fn aligned(value: &Option<f64>) -> String {
+    value.map_or("–".to_owned(), |value| format!("{value:.2}"))
+}
+
+pub(crate) fn range(&(low, high): &(f64, f64)) -> String {
+    let [low, high] = [low, high].map(|end| points(&((10.0 * end).round() / 10.0)));
+    if low == high { low } else { format!("{low} to {high}") }
+}
+
+pub(crate) fn listed(values: &[f64]) -> String {
+    values.iter().map(points).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn percent(share: &f64) -> String {
+    format!("{}%", (100.0 * share).round() + 0.0)
+}
+
+pub(crate) fn ranged(Ranged { low, high, .. }: &Ranged) -> String {
+    format!("{} to {}", percent(low), percent(high))
+}
+
+pub(crate) fn source(source: &str) -> &str {
+    match source {
+        "teacher" => "you",
+        "none" => "no grade",
+        other => other,
+    }
+}
