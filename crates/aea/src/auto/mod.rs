@@ -23,7 +23,7 @@ const GUESS_SLOPE: f64 = 0.7;
 /// Each with its prior probability. The weights are those of [`Auto::parts`].
 const COMMITTEE: [(f64, Kernel); 3] = [
     // The teacher grades as most do.
-    (0.9, Kernel { weights: [1.0, 0.02, 0.001, 0.1, 0.1, 0.08, 0.15], noise: 0.45 }),
+    (0.9, Kernel { weights: [1.0, 0.02, 0.001, 0.3, 0.2, 0.1, 0.17], noise: 0.55 }),
     // The teacher weighs the measures otherwise.
     (0.05, Kernel { weights: [1.0, 0.4, 0.02, 0.1, 0.2, 0.2, 0.2], noise: 0.45 }),
     // The teacher looks for certain words.
@@ -33,10 +33,10 @@ const COMMITTEE: [(f64, Kernel); 3] = [
 const NEGLIGIBLE: f64 = 1e-3;
 /// Regression pulls toward the middle, so that nobody would get the best grade or the worst. Suggestions are stretched
 /// to this multiple of the teacher's spread, but by no more than `MAX_STRETCH`, which would only enlarge noise.
-const SPREAD: f64 = 1.08;
+const SPREAD: f64 = 1.06;
 const MAX_STRETCH: f64 = 1.8;
 /// No measure counts for more than this many standard deviations.
-const FURTHEST: f64 = 4.0;
+const FURTHEST: f64 = 3.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Point {

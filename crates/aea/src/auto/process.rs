@@ -10,7 +10,7 @@ pub(super) const PARTS: usize = 7;
 pub(super) type Parts = [f64; PARTS];
 
 /// The prior of the kernel's common factor: its size, and how many essays it is worth.
-const SCALE_PRIOR: (f64, f64) = (0.75, 4.0);
+const SCALE_PRIOR: (f64, f64) = (0.6, 4.0);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Kernel {

@@ -45,7 +45,10 @@ pub(super) fn pasted(material: &Material, words: &[Word<'_>]) -> Found {
     let paragraphs = material.whole_paragraphs(words);
     let in_paragraphs: usize = paragraphs.iter().map(|paragraph| paragraph.len()).sum();
     // One short line is more likely a title, or speech.
-    paragraphs.into_iter().filter(|_| 2 * in_paragraphs >= WORTH_A_FLAG).for_each(|paragraph| marks[paragraph].fill(true));
+    paragraphs
+        .into_iter()
+        .filter(|_| 2 * in_paragraphs >= WORTH_A_FLAG)
+        .for_each(|paragraph| marks[paragraph].fill(true));
     for quote in stretches(words.iter().map(|word| word.is_quoted)) {
         marks[quote].iter_mut().skip(LONGEST_QUOTE).for_each(|is_marked| *is_marked = true);
     }

@@ -12,7 +12,7 @@ use crate::text::{Key, Word, content};
 /// Text on another subject has this share of the usual rates of common and of known words.
 const OFF_TOPIC_RATES: [f64; 2] = [0.15, 0.6];
 /// The log-likelihood ratio that a stretch needs, unless the scored essays stray so far that it needs more.
-const LEAST_EVIDENCE: f64 = 16.0;
+const LEAST_EVIDENCE: f64 = 18.0;
 const OVER_USUAL: f64 = 2.5;
 
 /// Content words are common among the scored essays, known from them or the material, or strange.
