@@ -52,6 +52,7 @@ fn a_preview_or_a_known_file_changes_nothing_and_an_unnamed_one_replaces_nothing
 fn each_file_is_taken_for_what_it_is() {
     let files = [
         ("a.csv", WEEK, Content::Reviews),
+        ("a2.csv", "Student,By,Score\na,b,7\na,c,6\n", Content::Reviews),
         ("b.csv", "submission,grade\na,7\n", Content::Grades),
         ("c.csv", "id,group\na,x\n", Content::Roster),
         ("d.csv", "assignment,min,max\nw,0,5\n", Content::Scales),

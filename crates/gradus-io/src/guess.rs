@@ -1,9 +1,11 @@
 //! What a file is for, where nobody has said.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::file::{self, Document, Held, Text};
 use crate::problem::Findings;
+use crate::schema::{ASSIGNMENT, GRADE, Schema};
 use crate::{Sources, essays, formats};
 
 /// The part that a file plays.
@@ -24,6 +26,17 @@ pub enum Content {
     ScoredEssays,
     /// What essays are written about.
     Material,
+}
+
+/// Reviews whose column of graders was not recognised grade each submission several times.
+fn grades_each_once(text: &Text) -> bool {
+    let schema = Schema { columns: [ASSIGNMENT, essays::ID, GRADE], required: &["id", "grade"], tolerated: &[] };
+    let mut works = Vec::new();
+    schema.read(text, &[], &mut Findings::default(), |_, [assignment, id, _], _| {
+        works.push([assignment, id].map(str::to_owned));
+        Ok(())
+    });
+    schema.fits(text, &[]) && 4 * works.iter().collect::<HashSet<_>>().len() >= 3 * works.len()
 }
 
 impl Held {
@@ -50,7 +63,7 @@ impl Held {
             Some(text) if essays::TEXTS.fits(&text, &[]) && essays::SCORED.fits(&text, &[]) => Content::ScoredEssays,
             Some(text) if essays::TEXTS.fits(&text, &[]) => Content::Essays,
             Some(text) if has(&text, "max") && has(&text, "assignment") => Content::Scales,
-            Some(text) if essays::SCORED.fits(&text, &[]) => Content::Grades,
+            Some(text) if grades_each_once(&text) => Content::Grades,
             Some(text) if has(&text, "group") => Content::Roster,
             _ if essays::is_document(path) => by_name(),
             _ => Content::Reviews,

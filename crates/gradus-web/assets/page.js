@@ -41,7 +41,7 @@ addEventListener('submit', (event) => {
 addEventListener('pageshow', () => { sentAt = -Infinity; });
 
 const grade = document.querySelector('#grade');
-grade?.select();
+grade?.setSelectionRange(0, grade.value.length);
 addEventListener('keydown', (event) => {
   if (event.repeat || grade?.value) return;
   const isUndo = event.key === 'z' && (event.ctrlKey || event.metaKey);

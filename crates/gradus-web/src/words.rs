@@ -3,7 +3,7 @@
 use gradus_core::graders::Ranged;
 
 /// The libraries' remedies name the command's flags. The page has a field for each.
-const FLAGS: [(&str, &str); 13] = [
+const FLAGS: [(&str, &str); 15] = [
     ("give the right range with --scale MIN..MAX or --scales", "give the right scale below"),
     ("with --scale or --scales", "below"),
     ("--scale MIN..MAX", "the scale below"),
@@ -16,7 +16,9 @@ const FLAGS: [(&str, &str); 13] = [
     ("--labels", "“Grades that are words” below"),
     ("by --sheet", "under “Sheet” below"),
     ("`gradus next` lists", "the queue has"),
-    ("--rows ", "“Down the side of a matrix”: "),
+    ("give --rows graders or --rows authors", "choose below who is down the side"),
+    ("--teacher", "a table of your own grades"),
+    ("--roster", "a roster"),
 ];
 
 pub(crate) fn for_the_page(message: &str) -> String {

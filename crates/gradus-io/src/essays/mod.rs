@@ -19,7 +19,7 @@ use crate::problem::{Findings, InputError, Problem, listed, quoted};
 use crate::schema::{GRADE, Schema};
 use crate::{Labels, cells};
 
-const ID: &[&str] =
+pub(crate) const ID: &[&str] =
     &["id", "essay_id", "submission", "student", "author", "name", "full_name", "username", "email", "email_address"];
 const TEXT: &[&str] = &["text", "essay", "answer", "response", "body", "full_text", "essay_text", "online_text"];
 const TOLERATED: &[&str] = &["grade", "assignment", "low", "high", "flags", "reason", "evidence", "reasons", "out_of"];

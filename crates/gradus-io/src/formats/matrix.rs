@@ -45,7 +45,13 @@ pub(super) fn find(text: &Text, given: Option<MatrixRows>) -> Option<Records<'_>
     let sheet = Sheet::read(text.find(could_be)?.0, &mut Findings::default());
     let side: HashSet<&str> = sheet.filled(0).collect();
     let on_both_sides = sheet.header.cells[1..].iter().filter(|head| side.contains(head.as_str())).count();
-    let is_matrix = given.is_some() || 2 * on_both_sides >= sheet.names.len() - 1;
+    // Under a header that lacks a column, a row of two students and a grade has people "along the top" too.
+    let is_header_above = |records: &Records<'_>| {
+        let is_as_wide = records.cells().filter(|cell| !cell.is_empty()).count() >= sheet.names.len();
+        (records.row < sheet.header.row && is_as_wide).then_some(())
+    };
+    let is_matrix =
+        given.is_some() || (2 * on_both_sides >= sheet.names.len() - 1 && text.find(is_header_above).is_none());
     text.find(could_be).filter(|_| is_matrix).map(|(records, _)| records)
 }
 

@@ -91,3 +91,10 @@ fn bad_input_names_the_file_the_row_and_the_remedy() {
     desk.write("empty.csv", HEADER);
     desk.refuses("evaluate empty.csv", &["no row has a grade"]);
 }
+
+#[test]
+fn a_table_with_an_unknown_header_is_not_taken_for_a_matrix() {
+    let desk = Desk::with(&[("r.csv", "Student,By,Score\na,b,7\nb,a,5\n")]);
+    desk.refuses("import r.csv", &["row 1", "no column is called `grader`"]);
+    assert_eq!(rows(&desk.ok("import r.csv --column grader=By").out).len(), 2);
+}
