@@ -9,10 +9,6 @@ use quick_xml::events::Event;
 pub(super) const MAX_BYTES: u64 = 64 << 20;
 const ENDINGS: [&str; 8] = ["txt", "md", "markdown", "docx", "odt", "pdf", "html", "htm"];
 
-/// The PDF reader panics on some files. It runs on a thread of this name, so that a program's panic hook can stay
-/// quiet about it: the file is reported as unreadable.
-pub const PDF_THREAD: &str = "gradus-pdf";
-
 pub(super) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -21,7 +17,7 @@ pub(crate) fn is_document(path: &Path) -> bool {
     ENDINGS.contains(&ending(path).as_str())
 }
 
-fn damaged(error: impl std::fmt::Display) -> String {
+pub(super) fn damaged(error: impl std::fmt::Display) -> String {
     format!("it cannot be read ({error}): open it, and save it again as docx or txt")
 }
 
@@ -44,7 +40,7 @@ pub(super) fn read(name: &Path, source: impl Read) -> Result<String, String> {
     match ending(name).as_str() {
         "docx" => office(&bytes, "word/document.xml"),
         "odt" => office(&bytes, "content.xml"),
-        "pdf" => pdf(bytes),
+        "pdf" => super::pdf::read(bytes),
         "html" | "htm" => plain(&bytes).and_then(|page| html(&page)),
         _ => plain(&bytes),
     }
@@ -89,7 +85,7 @@ fn office(bytes: &[u8], part: &str) -> Result<String, String> {
     loop {
         match reader.read_event().map_err(damaged)? {
             Event::Start(tag) if UNSEEN.contains(&tag.local_name().as_ref()) => {
-                drop(reader.read_to_end(tag.name()).map_err(damaged)?)
+                reader.read_to_end(tag.name()).map_err(damaged)?;
             }
             Event::Start(tag) => is_open = tag.local_name().as_ref() == "t",
             Event::End(tag) if ["p", "h"].contains(&tag.local_name().as_ref()) => text.push_str("\n\n"),
@@ -106,14 +102,4 @@ fn office(bytes: &[u8], part: &str) -> Result<String, String> {
             _ => {}
         }
     }
-}
-
-fn pdf(bytes: Vec<u8>) -> Result<String, String> {
-    let thread = std::thread::Builder::new().name(PDF_THREAD.to_owned()).stack_size(64 << 20);
-    let reading = thread.spawn(move || pdf_extract::extract_text_from_mem(&bytes).map_err(damaged)).map_err(damaged)?;
-    let text = reading.join().map_err(|_| damaged("it is an unusual PDF"))??;
-    if !text.contains(char::is_alphanumeric) {
-        return Err("it has no text, and may be a scan: ask for the text, or grade it yourself".to_owned());
-    }
-    Ok(text)
 }

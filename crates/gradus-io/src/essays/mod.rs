@@ -3,6 +3,7 @@
 mod bundle;
 mod document;
 mod names;
+mod pdf;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -11,9 +12,9 @@ use std::path::{Path, PathBuf};
 use gradus_core::Scale;
 
 pub(crate) use self::bundle::is_archive;
-pub use self::document::PDF_THREAD;
 pub(crate) use self::document::is_document;
 pub(crate) use self::names::is_named_by_platform;
+pub use self::pdf::PDF_THREAD;
 use crate::file::{Held, open_table};
 use crate::problem::{Findings, InputError, Problem, listed, quoted};
 use crate::schema::{GRADE, Schema};

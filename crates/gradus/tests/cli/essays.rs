@@ -30,20 +30,30 @@ fn docx(text: &str) -> Vec<u8> {
     )])
 }
 
-fn pdf(text: &str, font: &str) -> Vec<u8> {
-    let content = format!("BT /F1 2 Tf 10 700 Td ({text}) Tj ET");
+const HELVETICA: &str = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>";
+
+/// One page, which also uses a drawing of this kind and content. `tree` goes into the page's parent.
+fn pdf_with(text: &str, font: &str, (kind, drawing): (&str, &str), tree: &str) -> Vec<u8> {
+    let stream =
+        |entries: &str, content: &str| format!("<<{entries}/Length {}>>stream\n{content}\nendstream", content.len());
     let objects = [
         "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>".to_owned(),
-        format!("<</Type/Page/Parent 2 0 R/MediaBox[0 0 2000 800]/Contents 4 0 R/Resources<</Font<</F1 {font}>>>>>>"),
-        format!("<</Length {}>>stream\n{content}\nendstream", content.len()),
+        format!("<</Type/Pages/Kids[3 0 R]/Count 1{tree}>>"),
+        format!("<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F1 {font}>>/XObject<</X 5 0 R>>>>>>"),
+        stream("", &format!("/X Do BT /F1 2 Tf 10 700 Td ({text}) Tj ET")),
+        stream(&format!("/Subtype/{kind}"), drawing),
     ];
-    let (mut file, mut table) = ("%PDF-1.4\n".to_owned(), "xref\n0 5\n0000000000 65535 f \n".to_owned());
+    let (mut file, mut table) = ("%PDF-1.4\n".to_owned(), "xref\n0 6\n0000000000 65535 f \n".to_owned());
     for (object, number) in objects.iter().zip(1..) {
         table += &format!("{:010} 00000 n \n", file.len());
         file += &format!("{number} 0 obj\n{object}\nendobj\n");
     }
-    format!("{file}{table}trailer\n<</Size 5/Root 1 0 R>>\nstartxref\n{}\n%%EOF", file.len()).into_bytes()
+    format!("{file}{table}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{}\n%%EOF", file.len()).into_bytes()
+}
+
+/// With a picture whose bytes look like a faulty instruction.
+fn pdf(text: &str, font: &str) -> Vec<u8> {
+    pdf_with(text, font, ("Image", "cm"), "/MediaBox[0 0 2000 800]")
 }
 
 #[test]
@@ -70,26 +80,27 @@ fn every_method_gives_the_same_bytes_whatever_the_threads_and_again_when_saved()
 fn documents_grade_as_their_text_and_an_unreadable_one_keeps_its_row() {
     let (desk, essays) = desk();
     let (expected, text) = (rows(&desk.ok(GRADE).out), |place: usize| essays[40 + place].1.as_str());
-    let helvetica = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>";
     let files = [
         ("e00041.txt", [b"\xef\xbb\xbf", text(0).as_bytes()].concat()),
         ("e00042.MD", text(1).into()),
         ("e00043.docx", docx(text(2))),
-        ("e00044.pdf", pdf(text(3), helvetica)),
+        ("e00044.pdf", pdf(text(3), HELVETICA)),
         ("e00045.html", format!("<title>x</title><p><b>{}</b></p>", text(4)).into()),
         ("e00046.odt", zipped(&[("content.xml", format!("<d><text:p>{}</text:p></d>", text(5)))])),
         ("x1.pdf", pdf("Words", "<</Type/Font>>")),
-        ("x2.pdf", pdf("", helvetica)),
+        ("x2.pdf", pdf("", HELVETICA)),
         ("x3.docx", b"not a zip".into()),
         ("x4.txt", b"caf\xe9".into()),
         ("x5.pages", b"?".into()),
+        ("x6.pdf", pdf_with("Words", HELVETICA, ("Form", "/X Do"), "/MediaBox[0 0 2000 800]")),
+        ("x7.pdf", pdf_with("Words", HELVETICA, ("Form", ""), "/Parent 2 0 R")),
         (".DS_Store", b"\0".into()),
     ];
     std::fs::create_dir(desk.path("in")).unwrap();
     files.iter().for_each(|(name, bytes)| std::fs::write(desk.path("in").join(name), bytes).unwrap());
     let done = desk.ok(&GRADE.replace("essays.csv", "in"));
     let found = rows(&done.out);
-    assert_eq!((&found[..6], found.len()), (&expected[..6], 11));
+    assert_eq!((&found[..6], found.len()), (&expected[..6], 13));
     assert!(found[6..].iter().all(|row| row["grade"].is_empty() && row["flags"] == "unreadable"), "{}", done.out);
     assert!(done.err.contains("may be a scan") && !done.err.contains("panicked"), "{}", done.err);
 }
