@@ -1,6 +1,7 @@
 //! `cargo xtask essays`: "Automatic Essay Grading with Probabilistic Latent Semantic Analysis", and what goes beyond it.
 
 mod beyond;
+mod gaming;
 pub mod paper;
 
 use std::path::{Path, PathBuf};
@@ -26,7 +27,7 @@ pub struct Options {
     /// Random splits of each set into scored essays and 600 others
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..))]
     splits: u64,
-    /// Also measure `auto`, and the paper's future work
+    /// Also measure `auto`, the paper's future work and, with two sets or more, cheating
     #[arg(long)]
     beyond: bool,
     /// [default: that of the essays]
@@ -119,5 +120,9 @@ pub fn run(options: &Options) -> Result<()> {
     };
     folder
         .show("claims", &Table::new(["claim", "paper", "measured", "holds"], results.claims().into_iter().map(row)))?;
-    if options.beyond { beyond::run(&sets, options.splits, &folder) } else { Ok(()) }
+    if options.beyond {
+        beyond::run(&sets, options.splits, &folder)?;
+        gaming::run(&sets, options.splits, &folder)?;
+    }
+    Ok(())
 }
