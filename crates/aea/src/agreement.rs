@@ -121,8 +121,8 @@ impl fmt::Display for Agreement {
         let (count, (low, high), Match { kappa, same, .. }) = (self.held_out.len(), self.kappa_interval, self.scorer);
         write!(
             f,
-            "Cross-validated on your {count} scored essays, the scorer gave your grade to {:.0}%, with a kappa of \
-             {kappa:.2} ({low:.2} to {high:.2}); the word count alone has {:.2}. ",
+            "Cross-validated on your {count} scored essays, the scorer matched {:.0}% of your grades, with a kappa \
+             of {kappa:.2} ({low:.2} to {high:.2}); the word count alone has {:.2}. ",
             100.0 * same,
             self.word_count.kappa
         )?;

@@ -13,9 +13,13 @@ use crate::{Contexts, Language};
 const RUN: usize = 5;
 /// Fewer words than this are a heading or a remark, and no paragraph to paste or to cover.
 const SHORTEST_PARAGRAPH: usize = 6;
-/// A passage is covered by this share of its words' weight, or by `SENTENCE_COVERED` of one sentence's.
+/// A line of up to this many words that ends no sentence is a title or a credit, unless most passages are like that.
+const LONGEST_HEADING: usize = 15;
+/// A passage is covered by this share of its words' weight, or by `SENTENCE_COVERED` of one sentence's. Of a long
+/// sentence, the weight of `RARE_WORDS` words that are nowhere else is enough.
 const PASSAGE_COVERED: f64 = 0.3;
 const SENTENCE_COVERED: f64 = 0.45;
+const RARE_WORDS: f64 = 2.75;
 const WORDS_SHOWN: usize = 6;
 
 /// What an essay has of one passage.
@@ -131,6 +135,13 @@ impl Material {
                 }
             }
         }
+        let is_heading = |passage: &Passage| {
+            let text = passage.text.trim_end_matches(['"', '”', '»', '’', '\'', ')']);
+            !text.ends_with(['.', '!', '?', '؟', '…']) && text.split(' ').nth(LONGEST_HEADING).is_none()
+        };
+        if 2 * passages.iter().filter(|passage| is_heading(passage)).count() <= passages.len() {
+            passages.retain(|passage| !is_heading(passage));
+        }
         self.passages = passages;
     }
 
@@ -184,12 +195,13 @@ impl Material {
 
     pub fn coverage(&self, words: &[Word<'_>]) -> Vec<Coverage> {
         let own: BTreeSet<Key> = text::content(words).collect();
+        let enough = RARE_WORDS * (self.sentences.iter().map(Vec::len).sum::<usize>() as f64).ln_1p();
         let one = |passage: &Passage| {
             let (used, missed): (Vec<&Key>, Vec<&Key>) = passage.words.iter().partition(|word| own.contains(word));
             let share = ratio(self.weight(used.iter().copied()), self.weight(&passage.words));
             let has_sentence = passage.sentences.iter().any(|sentence| {
                 let shared = || sentence.intersection(&own);
-                shared().count() >= 3 && self.weight(shared()) >= SENTENCE_COVERED * self.weight(sentence)
+                shared().count() >= 3 && self.weight(shared()) >= enough.min(SENTENCE_COVERED * self.weight(sentence))
             });
             let shown =
                 |words: &[&Key]| words.iter().take(WORDS_SHOWN).map(|word| self.vocabulary[word].1.clone()).collect();

@@ -78,6 +78,7 @@ fn pasting_and_padding_are_flagged_and_earn_nothing() {
             (format!("{text} {text} {text}"), Concern::Repeated),
             (doubled.join(" "), Concern::Repeated),
             (format!("{text} {ELSEWHERE}"), Concern::OffTopic),
+            (format!("{text} {ELSEWHERE} I think that they were all in the island with him."), Concern::OffTopic),
         ] {
             let suggestion = scorer.grade(&cheat);
             assert!(concerns(&suggestion).contains(&concern), "{concern:?}: {cheat}");
@@ -89,6 +90,10 @@ fn pasting_and_padding_are_flagged_and_earn_nothing() {
         }
     }
     assert_eq!(scorer.grade(&material).grade, Some(scorer.scale().0));
+
+    let good = &essays[60..].iter().find(|essay| essay.2 == 5.0).unwrap().1;
+    let between = scorer.grade(&format!("{ELSEWHERE} {good} {}", ELSEWHERE.replace('e', "a")));
+    assert_eq!((between.grade, between.discounted.len()), (scorer.grade(good).grade, 2));
 }
 
 #[test]
@@ -140,6 +145,20 @@ fn coverage_names_the_passages_that_an_essay_takes_up() {
     assert!(
         coverage[0].used.iter().all(|word| text.to_lowercase().contains(&word[..3])) && !coverage[5].missed.is_empty()
     );
+}
+
+#[test]
+fn a_title_is_no_passage_and_a_long_sentence_is_covered_by_its_rare_words() {
+    let Essays { material, essays, .. } = Essays::new(30, 6);
+    let long = "Potters dig clay beside quiet lagoons, shape wide bowls, glaze tall jugs, fire brick kilns and pack straw baskets.";
+    let scorer =
+        fit(Method::Auto, &format!("Daily Life on a Northern Island\n\n{long}\n\n{material}"), &essays).unwrap();
+    assert_eq!(scorer.passages().next(), Some(long));
+    let covers = |text| scorer.coverage(text)[0].is_covered;
+    assert!(covers("A potter needs clay and a kiln.") && !covers("It is quiet and wide."));
+
+    let slides = "Tides follow lunar gravity\n\nWaves follow strong winds";
+    assert_eq!(fit(Method::Auto, slides, &essays).unwrap().passages().len(), 2);
 }
 
 #[test]

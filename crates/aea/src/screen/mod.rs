@@ -128,8 +128,7 @@ impl Screen {
         }
         let (mut flags, mut discounted, length) = (Vec::new(), Vec::new(), words.len());
         if (length as f64) < self.median_words / 8.0 {
-            let evidence =
-                format!("it has {length} words, where the scored essays typically have {}", self.median_words);
+            let evidence = format!("the scored essays typically have {} words, and it has {length}", self.median_words);
             flags.push(Flag { concern: Concern::TooShort, evidence });
         }
         for concern in [Concern::Repeated, Concern::Copied, Concern::OffTopic].into_iter().filter(|_| self.discount) {

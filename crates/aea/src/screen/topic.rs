@@ -14,6 +14,10 @@ const OFF_TOPIC_RATES: [f64; 2] = [0.15, 0.6];
 /// The log-likelihood ratio that a stretch needs, unless the scored essays stray so far that it needs more.
 const LEAST_EVIDENCE: f64 = 18.0;
 const OVER_USUAL: f64 = 2.5;
+/// Padding has everyday words too. So beside a stretch that strays, each word is this much more suspect, and the text
+/// that follows it counts only on this much evidence of being on the topic.
+const SUSPICION: f64 = 0.3;
+const RETURN: f64 = 6.0;
 
 /// Content words are common among the scored essays, known from them or the material, or strange.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,11 +74,36 @@ impl Topic {
         found
     }
 
+    /// How many of the words beside a stretch belong to it. `to_the_end` is the evidence for taking them all.
+    fn reach(evidence: impl Iterator<Item = f64>, to_the_end: f64) -> usize {
+        let (mut sum, mut count, mut best) = (0.0, 0, (0.0, 0));
+        for evidence in evidence {
+            (sum, count) = (sum + evidence, count + 1);
+            if sum > best.0 {
+                best = (sum, count);
+            } else if sum < best.0 - LEAST_EVIDENCE {
+                break;
+            }
+        }
+        if sum + to_the_end > best.0 { count } else { best.1 }
+    }
+
     /// The stretches that stray. An essay with hardly a word of the topic needs half the evidence.
     pub fn strays(&self, material: &Material, words: &[Word<'_>], among: Among) -> Vec<Range<usize>> {
         let is_enough = |(evidence, stretch): &(f64, Range<usize>)| {
             *evidence >= self.threshold * if 10 * stretch.len() >= 8 * words.len() { 0.5 } else { 1.0 }
         };
-        self.stretches(material, words, among).into_iter().filter(is_enough).map(|(_, stretch)| stretch).collect()
+        let found: Vec<Range<usize>> =
+            self.stretches(material, words, among).into_iter().filter(is_enough).map(|(_, stretch)| stretch).collect();
+        let suspect = |word: &Word<'_>| {
+            if word.is_stop { 0.0 } else { SUSPICION + self.evidence[self.kind(material, word.base, among)] }
+        };
+        let widened = |(place, Range { start, end }): (usize, Range<usize>)| {
+            let before = &words[found[..place].last().map_or(0, |earlier| earlier.end)..start];
+            let after = &words[end..found.get(place + 1).map_or(words.len(), |later| later.start)];
+            start - Self::reach(before.iter().rev().map(suspect), 0.0)
+                ..end + Self::reach(after.iter().map(suspect), RETURN)
+        };
+        found.iter().cloned().enumerate().map(widened).collect()
     }
 }
