@@ -7,7 +7,7 @@ use axum::http::{Method, StatusCode, header};
 use gradus_course::CourseError;
 
 use crate::frame::Notice;
-use crate::words::for_the_page;
+use crate::words::sentence;
 
 pub(crate) const MAX_UPLOAD: usize = 100 << 20;
 const MAX_FILES: usize = 2000;
@@ -22,7 +22,7 @@ pub(crate) type Outcome<T> = Result<T, Trouble>;
 
 impl Trouble {
     pub fn new(status: StatusCode, message: impl std::fmt::Display) -> Self {
-        Self { status, message: for_the_page(&message.to_string()) }
+        Self { status, message: sentence(&message.to_string()) }
     }
 
     pub fn refused(message: impl std::fmt::Display) -> Self {

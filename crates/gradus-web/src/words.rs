@@ -28,6 +28,21 @@ pub(crate) fn for_the_page(message: &str) -> String {
     {
         text = format!("{before}“Columns” below{after}");
     }
+    if text.matches('`').count() % 2 == 1 {
+        return text;
+    }
+    text.split('`')
+        .zip(["", "“"].into_iter().chain(["”", "“"].into_iter().cycle()))
+        .flat_map(|(part, mark)| [mark, part])
+        .collect()
+}
+
+/// A failure's message with a capital and a full stop. A file's name at its start stays as it is.
+pub(crate) fn sentence(message: &str) -> String {
+    let mut text = for_the_page(message);
+    let names_file = text.split(':').next().is_some_and(|start| start.contains('.'));
+    text.get_mut(..1).filter(|_| !names_file).into_iter().for_each(str::make_ascii_uppercase);
+    text.extend((!text.ends_with(['.', '?'])).then_some('.'));
     text
 }
 
@@ -63,5 +78,20 @@ pub(crate) fn source(source: &str) -> &str {
         "teacher" => "you",
         "none" => "no grade",
         other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_names_no_flag_and_reads_as_a_sentence() {
+        assert_eq!(
+            sentence("`A` or `B` is no number: give --labels"),
+            "“A” or “B” is no number: give “Grades that are words” below."
+        );
+        assert_eq!(sentence("my file.csv, row 2: `a`b` is odd"), "my file.csv, row 2: `a`b` is odd.");
+        assert_eq!(sentence("there is no such page"), "There is no such page.");
     }
 }

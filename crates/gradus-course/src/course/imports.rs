@@ -48,6 +48,8 @@ pub struct Import {
     pub time: String,
     /// Their names.
     pub files: Vec<String>,
+    /// Those that they went into.
+    pub assignments: Vec<String>,
     /// What they held.
     pub summary: String,
     /// The rows that were skipped, and the warnings.
@@ -301,11 +303,12 @@ impl Course {
     pub fn imports(&self) -> Result<Vec<Import>> {
         let texts = |query: &str, id: i64| Result::Ok(self.all(query, [id])?.into_iter().map(|(text,)| text).collect());
         let one = |(id, time, summary)| {
-            let (files, remarks) = (
+            let (files, assignments, remarks) = (
                 texts("SELECT name FROM files WHERE import = ?", id)?,
+                texts("SELECT assignment FROM scales WHERE import = ? ORDER BY id", id)?,
                 texts("SELECT text FROM remarks WHERE import = ?", id)?,
             );
-            Ok(Import { id, time, files, summary, remarks })
+            Ok(Import { id, time, files, assignments, summary, remarks })
         };
         self.reading(|| {
             self.all("SELECT id, time, summary FROM imports ORDER BY id DESC", [])?.into_iter().map(one).collect()

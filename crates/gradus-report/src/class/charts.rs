@@ -16,15 +16,27 @@ pub(super) fn panels(report: &ClassReport<'_>) -> Vec<Panel> {
     of_shares(roster.submissions().zip(&report.given).filter_map(share), &report.held_out, scale)
 }
 
+/// Each bar's centre and count. Whole marks on a short scale get a bar each.
+fn histogram(shares: &[f64], scale: Option<Scale>) -> Vec<(f64, f64)> {
+    let is_whole = |value: f64| (value - value.round()).abs() < 1e-9;
+    let are_marks =
+        |&span: &f64| span <= BINS as f64 && is_whole(span) && shares.iter().all(|share| is_whole(share * span));
+    let marks = scale.map(|scale| scale.max() - scale.min()).filter(are_marks);
+    let (bars, steps, offset) = marks.map_or((BINS, BINS as f64, 0.5), |span| (span.round() as usize + 1, span, 0.0));
+    let mut bars: Vec<_> = (0..bars).map(|bar| ((bar as f64 + offset) / steps, 0.0)).collect();
+    let last = bars.len() - 1;
+    shares.iter().for_each(|share| bars[((share * steps + 0.5 - offset) as usize).min(last)].1 += 1.0);
+    bars
+}
+
 /// From shares of the scale. They are drawn in points if there is one scale.
 fn of_shares(grades: impl Iterator<Item = f64>, held_out: &[(f64, f64)], scale: Option<Scale>) -> Vec<Panel> {
-    let mut counts = [0.0; BINS];
-    grades.for_each(|share| counts[((share * BINS as f64) as usize).min(BINS - 1)] += 1.0);
     let at = |share: f64| scale.map_or(100.0 * share, |scale| scale.grade_at(share));
     let axis = |name: &str| if scale.is_some() { name.to_owned() } else { format!("{name} (% of the scale)") };
     let point = |x: f64, y: f64| [x, y, y, y];
 
-    let bars = counts.iter().enumerate().map(|(bin, &count)| point(at((bin as f64 + 0.5) / BINS as f64), count));
+    let bars =
+        histogram(&grades.collect::<Vec<_>>(), scale).into_iter().map(|(centre, count)| point(at(centre), count));
     let mut panels =
         vec![Panel::new("The grades", &axis("grade"), "submissions", vec![Series::line("all grades", 5, bars).bars()])];
     if !held_out.is_empty() {
@@ -45,4 +57,17 @@ pub fn grade_plots(grades: &[f64], held_out: &[(f64, f64)], scale: Scale) -> Res
         held_out.iter().map(|&(teacher, model)| (scale.share_of(teacher), scale.share_of(model))).collect();
     let panels = of_shares(grades.iter().map(|&grade| scale.share_of(grade)), &held_out, Some(scale));
     panels.chunks(1).map(|panel| figure("", "", panel, 1)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_marks_stand_in_the_middle_of_their_bars() {
+        let scale = Scale::new(1.0, 3.0).ok();
+        assert_eq!(histogram(&[0.0, 1.0, 1.0], scale), [(0.0, 1.0), (0.5, 0.0), (1.0, 2.0)]);
+        let fine = histogram(&[0.0, 0.26, 1.0], scale);
+        assert_eq!((fine.len(), fine[0], fine[5], fine[19]), (BINS, (0.025, 1.0), (0.275, 1.0), (0.975, 1.0)));
+    }
 }

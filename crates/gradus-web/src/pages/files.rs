@@ -37,6 +37,8 @@ pub(super) fn import(desk: &Desk, draft: &Draft) -> Outcome<Response> {
     let Preview { is_known, summary, assignments, .. } = desk.course().import(draft)?;
     let text = if is_known {
         "The course has this already, so nothing changed.".to_owned()
+    } else if draft.is_example {
+        "This class is invented, so try anything. It goes when you add a file of your own.".to_owned()
     } else {
         format!("Added {summary}.")
     };

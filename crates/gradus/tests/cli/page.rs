@@ -76,11 +76,11 @@ fn a_teacher_goes_from_an_empty_course_through_two_weeks_and_essays() {
     browser.open(&served.address);
     browser.look("empty");
     browser.follow("#example");
-    browser.shows(&["hw1", "checked against yours"]);
+    browser.shows(&["hw1", "is invented", "checked against yours"]);
     browser.look("example");
     tab(&browser, "files");
     browser.drop_files(&desk, &["export.csv"]);
-    browser.shows(&["export.csv, row 1: no column is called `grader`", "“Columns” below"]);
+    browser.shows(&["export.csv, row 1: no column is called “grader”", "“Columns” below"]);
     browser.look("unread");
     add_export(&browser, "week1");
 
@@ -103,7 +103,7 @@ fn a_teacher_goes_from_an_empty_course_through_two_weeks_and_essays() {
     browser.press(DOWN);
     let second = browser.text("#work");
     browser.press(&format!("eleven{ENTER}"));
-    browser.shows(&["nothing was saved", &second]);
+    browser.shows(&["Nothing was saved", &second]);
     browser.look("mistyped");
     browser.fill("#grade", "");
     browser.press(&format!("1{ENTER}"));
