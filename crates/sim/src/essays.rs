@@ -59,6 +59,8 @@ const SENTENCES: usize = 5;
 pub struct Essays {
     /// Six paragraphs of five sentences.
     pub material: String,
+    /// Those and two more on each topic, so that paragraphs share words too.
+    pub long_material: String,
     /// Each essay's id, text and grade from 0 to 5. The grade is the number of its topics less one, with a rater's noise.
     pub essays: Vec<(String, String, f64)>,
 }
@@ -74,8 +76,10 @@ impl Essays {
     /// The material is the same for every seed.
     pub fn new(count: usize, seed: u64) -> Self {
         let mut fixed = stream(0, 0);
-        let material =
-            TOPICS.map(|topic| [(); SENTENCES].map(|()| sentence("", &topic, &mut fixed)).join(" ")).join("\n\n");
+        let mut chapter =
+            || TOPICS.map(|topic| [(); SENTENCES].map(|()| sentence("", &topic, &mut fixed)).join(" ")).join("\n\n");
+        let material = chapter();
+        let long_material = [material.clone(), chapter(), chapter()].join("\n\n");
         let one = |index: usize| {
             let mut stream = stream(seed, 1 + index as u64);
             let (ability, mut topics, mut sentences) = (stream.random_range(0.1..0.95), TOPICS, Vec::new());
@@ -90,6 +94,6 @@ impl Essays {
             let grade = (covered as f64 - 1.0 + stream.random_range(-0.9..0.9)).round().clamp(0.0, 5.0);
             (format!("e{:05}", index + 1), sentences.join(" "), grade + 0.0)
         };
-        Self { material, essays: (0..count).map(one).collect() }
+        Self { material, long_material, essays: (0..count).map(one).collect() }
     }
 }

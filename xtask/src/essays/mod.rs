@@ -66,7 +66,7 @@ impl Set {
     /// Those in the folders, or else the invented one.
     pub fn all(folders: &[PathBuf], language: Option<Language>) -> Result<Vec<Self>> {
         if folders.is_empty() {
-            let sim::Essays { material, essays, .. } = sim::Essays::new(400, 1);
+            let sim::Essays { long_material: material, essays, .. } = sim::Essays::new(400, 1);
             return Ok(vec![Self {
                 name: "invented corpus".to_owned(),
                 material,

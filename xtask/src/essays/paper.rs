@@ -108,3 +108,15 @@ impl Results {
         ]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_of_the_table_can_be_had_from_the_invented_corpus() {
+        let results = Results::measure(&Set::all(&[], None).unwrap(), 1).unwrap();
+        assert_eq!((results.table().rows().len(), results.claims().len()), (6, 3));
+        assert!(results.0.iter().all(|row| row.runs[0].1.spearman > 0.3));
+    }
+}
