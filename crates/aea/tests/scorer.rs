@@ -36,11 +36,13 @@ fn tested(scorer: &Scorer, essays: &[(String, String, f64)]) -> (f64, f64) {
 #[test]
 fn every_method_agrees_with_the_rater_and_knows_how_well() {
     let Essays { material, essays, .. } = Essays::new(360, 1);
-    let cases = Method::ALL.iter().map(|&method| (method, material.as_str())).chain([(Method::Auto, "")]);
-    for (method, material) in cases {
+    // This rater grades by the material, which `auto` must find out.
+    let cases =
+        Method::ALL.iter().map(|&method| (method, material.as_str(), if method == Method::Auto { 0.85 } else { 0.55 }));
+    for (method, material, least) in cases.chain([(Method::Auto, "", 0.75)]) {
         let scorer = fit(method, material, &essays[..60]).unwrap();
         let ((kappa, coverage), claimed) = (tested(&scorer, &essays[60..]), scorer.agreement().scorer.kappa);
-        assert!(kappa > if method == Method::Auto { 0.75 } else { 0.55 }, "{method}: {kappa}");
+        assert!(kappa > least, "{method}: {kappa}");
         assert!(
             (kappa - claimed).abs() < 0.15 && (0.84..0.98).contains(&coverage),
             "{method}: {kappa} {claimed} {coverage}"

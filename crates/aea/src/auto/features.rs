@@ -13,6 +13,8 @@ pub(super) type Features = [f64; COUNT];
 pub(super) const LENGTH: usize = 0;
 pub(super) const OWN_WORDS: usize = 6;
 pub(super) const SHARED_CONTENT: usize = 17;
+/// LSA's and PLSA's scores are those from here on.
+pub(super) const TOPICS: usize = 19;
 
 /// In the order of [`measure`]. They are a ridge regression over three public sets of essays, with the signs fixed. The
 /// last two were set by hand.

@@ -21,13 +21,15 @@ use crate::{Error, Settings};
 /// The guess explains this much of a standardised grade, before any is seen.
 const GUESS_SLOPE: f64 = 0.7;
 /// Each with its prior probability. The weights are those of [`Auto::parts`].
-const COMMITTEE: [(f64, Kernel); 3] = [
+const COMMITTEE: [(f64, Kernel); 4] = [
     // The teacher grades as most do.
-    (0.9, Kernel { weights: [1.0, 0.02, 0.001, 0.3, 0.2, 0.1, 0.17], noise: 0.55 }),
+    (0.85, Kernel { weights: [1.0, 0.02, 0.001, 0.0, 0.3, 0.2, 0.1, 0.17], noise: 0.55 }),
     // The teacher weighs the measures otherwise.
-    (0.05, Kernel { weights: [1.0, 0.4, 0.02, 0.1, 0.2, 0.2, 0.2], noise: 0.45 }),
+    (0.05, Kernel { weights: [1.0, 0.4, 0.02, 0.0, 0.1, 0.2, 0.2, 0.2], noise: 0.45 }),
+    // The teacher grades by likeness to the material, as in the paper.
+    (0.05, Kernel { weights: [1.0, 0.4, 0.001, 0.4, 0.1, 0.05, 0.05, 0.05], noise: 0.45 }),
     // The teacher looks for certain words.
-    (0.05, Kernel { weights: [1.0, 0.4, 0.003, 0.1, 0.1, 2.5, 2.5], noise: 0.3 }),
+    (0.05, Kernel { weights: [1.0, 0.4, 0.003, 0.0, 0.1, 0.1, 2.5, 2.5], noise: 0.3 }),
 ];
 /// A member with less weight than this is left out.
 const NEGLIGIBLE: f64 = 1e-3;
@@ -124,8 +126,8 @@ impl Auto {
         Point { guess: dot(&self.weights, &features), features }
     }
 
-    /// With each scored essay: a constant; the product of the guesses, and of the features; the nearness of the guesses,
-    /// and of the features; and the likeness in words, and in letters.
+    /// With each scored essay: a constant; the product of the guesses, of the features, and of LSA's and PLSA's scores;
+    /// the nearness of the guesses, and of the features; and the likeness in words, and in letters.
     fn parts(&self, point: &Point, words: &Terms, letters: &Terms) -> Vec<Parts> {
         let likeness = self.words.cosines(words).into_iter().zip(self.letters.cosines(letters));
         self.points
@@ -138,7 +140,8 @@ impl Auto {
     fn between(a: &Point, b: &Point, words: f64, letters: f64) -> Parts {
         let distance: f64 = a.features.iter().zip(&b.features).map(|(a, b)| (a - b) * (a - b)).sum();
         let (near_guess, near) = ((-(a.guess - b.guess).powi(2) / 2.9).exp(), (-distance / (2 * COUNT) as f64).exp());
-        [1.0, a.guess * b.guess, dot(&a.features, &b.features), near_guess, near, words, letters]
+        let topics = dot(&a.features[features::TOPICS..], &b.features[features::TOPICS..]);
+        [1.0, a.guess * b.guess, dot(&a.features, &b.features), topics, near_guess, near, words, letters]
     }
 
     fn suggest(&self, score: f64) -> f64 {
@@ -174,7 +177,7 @@ impl Auto {
             let fewer = self.points.iter().filter(|other| other.features[k] < point.features[k]).count();
             100 * fewer / self.points.len().max(1)
         };
-        let mut nearest: Vec<_> = others.iter().map(|parts| parts[4..].iter().sum::<f64>()).zip(scored).collect();
+        let mut nearest: Vec<_> = others.iter().map(|parts| parts[5..].iter().sum::<f64>()).zip(scored).collect();
         nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
         let nearest: Vec<String> =
             nearest.iter().take(3).map(|(_, (id, grade, _))| format!("{id} ({grade})")).collect();

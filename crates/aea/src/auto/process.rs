@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::numbers::dot;
 
-pub(super) const PARTS: usize = 7;
+pub(super) const PARTS: usize = 8;
 /// The parts of the kernel between two essays.
 pub(super) type Parts = [f64; PARTS];
 
@@ -79,7 +79,7 @@ impl Process {
 mod tests {
     use super::*;
 
-    const KERNEL: Kernel = Kernel { weights: [2.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], noise: 0.5 };
+    const KERNEL: Kernel = Kernel { weights: [2.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], noise: 0.5 };
     const POINTS: [f64; 5] = [0.3, -1.0, 2.0, 0.7, -0.2];
     const TARGETS: [f64; 5] = [0.1, -0.8, 1.1, 0.9, 0.4];
 
