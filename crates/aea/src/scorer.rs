@@ -103,7 +103,8 @@ impl Scorer {
         scored.sort_by(|a, b| (a.0.id, a.0.text).cmp(&(b.0.id, b.0.text)).then(a.1.total_cmp(&b.1)));
         let material = Material::new(material, language(settings, &scored, &mut warnings));
         let marked: Vec<Vec<Word<'_>>> = scored.par_iter().map(|(essay, _)| material.mark(essay.text)).collect();
-        let screen = Screen::new(&material, &marked, settings.discount);
+        let given: Vec<f64> = scored.iter().map(|essay| essay.1).collect();
+        let screen = Screen::new(&material, &marked, &given, settings.discount);
         let wordings = scored.iter().zip(&marked).map(|((essay, _), words)| Wording::new(essay.id, words)).collect();
 
         let (mut ids, mut grades, mut lengths, mut essays) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -121,7 +122,7 @@ impl Scorer {
         if grades.len() < MIN_SCORED || grades.iter().all(|&grade| grade == grades[0]) {
             return Err(Error::TooFewScored(grades.len()));
         }
-        let marks = Marks::new(&scored.iter().map(|essay| essay.1).collect::<Vec<_>>(), settings.scale, settings.step)?;
+        let marks = Marks::new(&given, settings.scale, settings.step)?;
         let (model, held_out) = if settings.method == Method::Auto {
             Auto::fit(settings, &material, &essays, &grades)
                 .map(|(auto, held_out)| (Model::Auto(auto.into()), held_out))?

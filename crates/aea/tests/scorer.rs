@@ -36,18 +36,27 @@ fn tested(scorer: &Scorer, essays: &[(String, String, f64)]) -> (f64, f64) {
 #[test]
 fn every_method_agrees_with_the_rater_and_knows_how_well() {
     let Essays { material, essays, .. } = Essays::new(360, 1);
-    // This rater grades by the material, which `auto` must find out.
-    let cases =
-        Method::ALL.iter().map(|&method| (method, material.as_str(), if method == Method::Auto { 0.85 } else { 0.55 }));
-    for (method, material, least) in cases.chain([(Method::Auto, "", 0.75)]) {
+    let cases = Method::ALL.iter().map(|&method| (method, material.as_str())).chain([(Method::Auto, "")]);
+    for (method, material) in cases {
         let scorer = fit(method, material, &essays[..60]).unwrap();
         let ((kappa, coverage), claimed) = (tested(&scorer, &essays[60..]), scorer.agreement().scorer.kappa);
-        assert!(kappa > least, "{method}: {kappa}");
+        assert!(kappa > if method == Method::Auto { 0.75 } else { 0.55 }, "{method}: {kappa}");
         assert!(
             (kappa - claimed).abs() < 0.15 && (0.84..0.98).contains(&coverage),
             "{method}: {kappa} {claimed} {coverage}"
         );
     }
+}
+
+#[test]
+fn auto_keeps_up_with_lsa_where_the_rater_grades_by_the_material() {
+    let gap = |seed| {
+        let Essays { long_material, essays, .. } = Essays::new(270, seed);
+        let kappa = |method| tested(&fit(method, &long_material, &essays[..70]).unwrap(), &essays[70..]).0;
+        kappa(Method::Auto) - kappa(Method::Lsa)
+    };
+    let gaps = [1, 2, 3].map(gap);
+    assert!(gaps.iter().sum::<f64>() / 3.0 > -0.01, "{gaps:?}");
 }
 
 #[test]
@@ -96,6 +105,18 @@ fn pasting_and_padding_are_flagged_and_earn_nothing() {
     let good = &essays[60..].iter().find(|essay| essay.2 == 5.0).unwrap().1;
     let between = scorer.grade(&format!("{ELSEWHERE} {good} {}", ELSEWHERE.replace('e', "a")));
     assert_eq!((between.grade, between.discounted.len()), (scorer.grade(good).grade, 2));
+}
+
+#[test]
+fn pasting_is_usual_only_if_the_teacher_rewards_it() {
+    let Essays { material, essays, .. } = Essays::new(61, 3);
+    let pasted = |text: &str| format!("{text} {material}");
+    for (grade, is_flagged) in [(0.0, true), (5.0, false)] {
+        let mut scored = essays[..60].to_vec();
+        scored[..20].iter_mut().for_each(|essay| (essay.1, essay.2) = (pasted(&essay.1), grade));
+        let given = fit(Method::Auto, &material, &scored).unwrap().grade(&pasted(&essays[60].1));
+        assert_eq!(concerns(&given).contains(&Concern::Copied), is_flagged);
+    }
 }
 
 #[test]

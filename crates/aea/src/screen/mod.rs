@@ -91,17 +91,20 @@ fn share(found: &Found) -> f64 {
 }
 
 impl Screen {
-    pub fn new(material: &Material, essays: &[Vec<Word<'_>>], discount: bool) -> Self {
-        let level = |level, of: &dyn Fn(&[Word<'_>]) -> f64| quantile(essays.iter().map(|essay| of(essay)), level);
+    pub fn new(material: &Material, essays: &[Vec<Word<'_>>], grades: &[f64], discount: bool) -> Self {
+        // The teacher scores flagged essays first, and that must not make pasting usual unless it is rewarded.
+        let middle = quantile(grades.iter().copied(), 0.5);
+        let better = || essays.iter().zip(grades).filter(|&(_, &grade)| grade >= middle).map(|(essay, _)| essay);
+        let median = |of: &dyn Fn(&[Word<'_>]) -> f64| quantile(essays.iter().map(|essay| of(essay)), 0.5);
         Self {
             discount,
             topic: Topic::new(material, essays),
             usual: [
-                level(USUAL, &|words| share(&padding::pasted(material, words))),
-                level(USUAL, &|words| share(&padding::repeated(words))),
+                quantile(better().map(|words| share(&padding::pasted(material, words))), USUAL),
+                quantile(better().map(|words| share(&padding::repeated(words))), USUAL),
             ],
-            median_words: level(0.5, &|words| words.len() as f64),
-            median_stop_share: level(0.5, &stop_share),
+            median_words: median(&|words| words.len() as f64),
+            median_stop_share: median(&stop_share),
         }
     }
 
