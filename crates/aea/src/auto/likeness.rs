@@ -1,7 +1,6 @@
 //! How much an essay's wording resembles each scored essay's: the TF-IDF cosine.
 
-use std::collections::BTreeMap;
-
+use fnv::FnvHashMap;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -39,13 +38,13 @@ pub(super) fn letter_terms(words: &[Word<'_>]) -> Terms {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Likeness {
     essays: u16,
-    postings: BTreeMap<u32, Vec<(u16, f32)>>,
+    postings: FnvHashMap<u32, Vec<(u16, f32)>>,
 }
 
 impl Likeness {
     pub fn new(essays: &[Terms]) -> Self {
-        let mut likeness = Self { essays: essays.len() as u16, postings: BTreeMap::new() };
-        let users: BTreeMap<u32, usize> = counted(essays.iter().flatten().map(|term| term.0)).into_iter().collect();
+        let mut likeness = Self { essays: essays.len() as u16, postings: FnvHashMap::default() };
+        let users: FnvHashMap<u32, usize> = counted(essays.iter().flatten().map(|term| term.0)).into_iter().collect();
         for (terms, essay) in essays.iter().zip(0..) {
             let weights: Vec<f64> = terms.iter().map(|(term, count)| likeness.weight(*count, users[term])).collect();
             let length = weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt();
