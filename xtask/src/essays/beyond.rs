@@ -5,7 +5,7 @@ use anyhow::Result;
 use gradus_core::measures::mean_and_sd;
 use gradus_io::Table;
 
-use super::{SCORED, Set, Trial};
+use super::{SCORED, Scored, Set, Trial};
 use crate::folder::Folder;
 use crate::repeats::{Band, repeat};
 
@@ -41,6 +41,20 @@ fn combined(set: &Set, seed: u64) -> Result<[f64; 5]> {
     Ok([f64::NAN, spearman(&sums, &lsa.truth), f64::NAN, f64::NAN, f64::NAN])
 }
 
+/// The baseline: an essay gets the scored grade that has the same rank as its length.
+fn word_count(set: &Set, seed: u64) -> Result<[f64; 5]> {
+    let (tested, pool) = set.split(seed);
+    let apart = |essays: &[Scored<'_>]| -> (Vec<f64>, Vec<f64>) {
+        essays.iter().map(|(essay, grade)| (essay.text.split_whitespace().count() as f64, *grade)).unzip()
+    };
+    let ((lengths, truth), (mut known, mut grades)) = (apart(&tested), apart(&pool[..SCORED.min(pool.len())]));
+    known.sort_by(f64::total_cmp);
+    grades.sort_by(f64::total_cmp);
+    let rank = |length: f64| known.windows(2).take_while(|pair| (pair[0] + pair[1]) / 2.0 < length).count();
+    let given: Vec<f64> = lengths.iter().map(|&length| grades[rank(length)]).collect();
+    Ok([Match::of(&truth, &given, 1.0).kappa, spearman(&lengths, &truth), f64::NAN, f64::NAN, f64::NAN])
+}
+
 /// Thirty essays by lot, and then those that the scorer names.
 fn chosen(set: &Set, seed: u64) -> Result<[f64; 5]> {
     let (tested, mut scored) = set.split(seed);
@@ -59,6 +73,7 @@ pub fn run(sets: &[Set], splits: u64, folder: &Folder) -> Result<()> {
         rows.push([name.into(), scored.into(), a, b, c, d, e]);
         anyhow::Ok(())
     };
+    measure("the word count", SCORED, &word_count)?;
     let (auto, mut without_topics) = (Settings::default(), Settings::default());
     without_topics.topics = false;
     for (name, scored, settings) in [
