@@ -5,9 +5,9 @@ use anyhow::Result;
 use gradus_core::measures::mean_and_sd;
 use gradus_io::Table;
 
-use super::{SCORED, Scored, Set, Trial};
+use super::{SCORED, Scored, Set, Trial, means, on_every_split};
 use crate::folder::Folder;
-use crate::repeats::{Band, repeat};
+use crate::repeats::Band;
 
 fn settings(method: Method, measure: Measure) -> Settings {
     let mut settings = Settings::default();
@@ -43,11 +43,11 @@ fn combined(set: &Set, seed: u64) -> Result<[f64; 5]> {
 
 /// The baseline: an essay gets the scored grade that has the same rank as its length.
 fn word_count(set: &Set, seed: u64) -> Result<[f64; 5]> {
-    let (tested, pool) = set.split(seed);
+    let (tested, scored) = set.split_with(SCORED, seed);
     let apart = |essays: &[Scored<'_>]| -> (Vec<f64>, Vec<f64>) {
         essays.iter().map(|(essay, grade)| (essay.text.split_whitespace().count() as f64, *grade)).unzip()
     };
-    let ((lengths, truth), (mut known, mut grades)) = (apart(&tested), apart(&pool[..SCORED.min(pool.len())]));
+    let ((lengths, truth), (mut known, mut grades)) = (apart(&tested), apart(&scored));
     known.sort_by(f64::total_cmp);
     grades.sort_by(f64::total_cmp);
     let rank = |length: f64| known.windows(2).take_while(|pair| (pair[0] + pair[1]) / 2.0 < length).count();
@@ -68,8 +68,8 @@ fn chosen(set: &Set, seed: u64) -> Result<[f64; 5]> {
 pub fn run(sets: &[Set], splits: u64, folder: &Folder) -> Result<()> {
     let mut rows = Vec::new();
     let mut measure = |name: &'static str, scored: usize, one: &(dyn Fn(&Set, u64) -> Result<[f64; 5]> + Sync)| {
-        let runs = repeat(name, sets.len() * splits as usize, |run| one(&sets[(run / splits) as usize], run % splits))?;
-        let [a, b, c, d, e] = std::array::from_fn(|k| Band::of(runs.iter().map(|run| run[k])).mean.into());
+        let runs = on_every_split(name, sets, splits, |set, seed| one(&sets[set], seed))?;
+        let [a, b, c, d, e] = means(&runs).map(Into::into);
         rows.push([name.into(), scored.into(), a, b, c, d, e]);
         anyhow::Ok(())
     };

@@ -6,9 +6,8 @@ use gradus_core::stream;
 use gradus_io::Table;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{SCORED, Set};
+use super::{SCORED, Set, means, on_every_split};
 use crate::folder::Folder;
-use crate::repeats::{Band, repeat};
 
 const WEAK: usize = 40;
 const PADDING_WORDS: usize = 150;
@@ -17,12 +16,12 @@ const TRICKS: [&str; 4] =
 
 /// For each trick, the shares that gain unflagged, that gain, and that are flagged.
 fn on_split(set: &Set, elsewhere: &[&str], seed: u64) -> Result<[[f64; 3]; TRICKS.len()]> {
-    let (mut tested, pool) = set.split(seed);
+    let (mut tested, scored) = set.split_with(SCORED, seed);
     tested.sort_by(|a, b| a.1.total_cmp(&b.1));
     tested.truncate(tested.len().div_ceil(3));
     let random = &mut stream(seed, 1);
     let weak: Vec<(Essay<'_>, f64)> = tested.choose_multiple(random, WEAK).copied().collect();
-    let honest = set.trial(&Settings::default(), &pool[..SCORED.min(pool.len())], &weak)?;
+    let honest = set.trial(&Settings::default(), &scored, &weak)?;
     let paragraphs: Vec<&str> = set.material.split("\n\n").collect();
     let mut outcomes = [const { Vec::new() }; TRICKS.len()];
     for ((essay, _), before) in weak.iter().zip(&honest.suggestions) {
@@ -40,7 +39,7 @@ fn on_split(set: &Set, elsewhere: &[&str], seed: u64) -> Result<[[f64; 3]; TRICK
             outcomes.push([gains && !is_flagged, gains, is_flagged].map(f64::from));
         }
     }
-    Ok(outcomes.map(|outcomes| std::array::from_fn(|k| Band::of(outcomes.iter().map(|one| one[k])).mean)))
+    Ok(outcomes.map(|outcomes| means(&outcomes)))
 }
 
 /// The other subjects are the other sets, so it takes two.
@@ -48,14 +47,14 @@ pub fn run(sets: &[Set], splits: u64, folder: &Folder) -> Result<()> {
     if sets.len() < 2 {
         return Ok(());
     }
-    let runs = repeat("gaming", sets.len() * splits as usize, |run| {
-        let own = (run / splits) as usize;
+    let sentences_of_others = |own: usize| -> Vec<&str> {
         let others = sets.iter().enumerate().filter(|&(place, _)| place != own).flat_map(|(_, set)| &set.essays);
-        let sentences: Vec<&str> = others.flat_map(|(_, text, _)| text.split_inclusive(". ")).map(str::trim).collect();
-        on_split(&sets[own], &sentences, run % splits)
-    })?;
+        others.flat_map(|(_, text, _)| text.split_inclusive(". ")).map(str::trim).collect()
+    };
+    let elsewhere: Vec<_> = (0..sets.len()).map(sentences_of_others).collect();
+    let runs = on_every_split("gaming", sets, splits, |set, seed| on_split(&sets[set], &elsewhere[set], seed))?;
     let row = |(trick, name): (usize, &'static str)| {
-        let [a, b, c] = std::array::from_fn(|k| Band::of(runs.iter().map(|run| run[trick][k])).mean.into());
+        let [a, b, c] = means(&runs.iter().map(|run| run[trick]).collect::<Vec<_>>()).map(Into::into);
         [name.into(), a, b, c]
     };
     folder.show(

@@ -14,6 +14,7 @@ use gradus_io::{EssaySources, Table};
 use rand::seq::SliceRandom;
 
 use crate::folder::{Folder, folders_with, name_of};
+use crate::repeats::{Band, repeat};
 
 const MOST_TESTED: usize = 600;
 /// The paper has 70 to 86 scored essays in a set.
@@ -96,6 +97,13 @@ impl Set {
         (tested, pool)
     }
 
+    /// The essays to test on, and the first `scored` of the others.
+    fn split_with(&self, scored: usize, seed: u64) -> (Vec<Scored<'_>>, Vec<Scored<'_>>) {
+        let (tested, mut pool) = self.split(seed);
+        pool.truncate(scored);
+        (tested, pool)
+    }
+
     fn trial(&self, settings: &Settings, scored: &[Scored<'_>], tested: &[Scored<'_>]) -> Result<Trial> {
         let mut settings = settings.clone();
         settings.language = self.language;
@@ -104,11 +112,25 @@ impl Set {
         Ok(Trial { suggestions: scorer.grade_all(&essays), scorer, truth })
     }
 
-    /// With the first `scored` essays of a split's pool.
     fn trial_on_split(&self, settings: &Settings, scored: usize, seed: u64) -> Result<Trial> {
-        let (tested, pool) = self.split(seed);
-        self.trial(settings, &pool[..scored.min(pool.len())], &tested)
+        let (tested, pool) = self.split_with(scored, seed);
+        self.trial(settings, &pool, &tested)
     }
+}
+
+/// Runs `one` on the place of each set, with the seed of each split.
+fn on_every_split<T: Send>(
+    label: &str,
+    sets: &[Set],
+    splits: u64,
+    one: impl Fn(usize, u64) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    repeat(label, sets.len() * splits as usize, |run| one((run / splits) as usize, run % splits))
+}
+
+/// Of each column.
+fn means<const N: usize>(rows: &[[f64; N]]) -> [f64; N] {
+    std::array::from_fn(|column| Band::of(rows.iter().map(|row| row[column])).mean)
 }
 
 pub fn run(options: &Options) -> Result<()> {
