@@ -31,18 +31,24 @@ pub(crate) fn for_the_page(message: &str) -> String {
     if text.matches('`').count() % 2 == 1 {
         return text;
     }
-    text.split('`')
-        .zip(["", "“"].into_iter().chain(["”", "“"].into_iter().cycle()))
-        .flat_map(|(part, mark)| [mark, part])
-        .collect()
+    let mut is_open = false;
+    let mut quote = || {
+        is_open = !is_open;
+        if is_open { '“' } else { '”' }
+    };
+    text.chars().map(|c| if c == '`' { quote() } else { c }).collect()
 }
 
 /// A failure's message with a capital and a full stop. A file's name at its start stays as it is.
 pub(crate) fn sentence(message: &str) -> String {
     let mut text = for_the_page(message);
     let names_file = text.split(':').next().is_some_and(|start| start.contains('.'));
-    text.get_mut(..1).filter(|_| !names_file).into_iter().for_each(str::make_ascii_uppercase);
-    text.extend((!text.ends_with(['.', '?'])).then_some('.'));
+    if !names_file && let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    if !text.ends_with(['.', '?']) {
+        text.push('.');
+    }
     text
 }
 

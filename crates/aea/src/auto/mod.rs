@@ -177,7 +177,8 @@ impl Auto {
             let fewer = self.points.iter().filter(|other| other.features[k] < point.features[k]).count();
             100 * fewer / self.points.len().max(1)
         };
-        let mut nearest: Vec<_> = others.iter().map(|parts| parts[5..].iter().sum::<f64>()).zip(scored).collect();
+        let mut nearest: Vec<_> =
+            others.iter().map(|[.., near, words, letters]| near + words + letters).zip(scored).collect();
         nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
         let nearest: Vec<String> =
             nearest.iter().take(3).map(|(_, (id, grade, _))| format!("{id} ({grade})")).collect();

@@ -21,10 +21,12 @@ const CALL: usize = 64;
 
 pub(super) fn read(bytes: Vec<u8>) -> Result<String, String> {
     let thread = std::thread::Builder::new().name(PDF_THREAD.to_owned()).stack_size(64 << 20);
-    let text = thread.spawn(move || extract(&bytes)).map_err(damaged)?.join();
-    Some(text.map_err(|_| damaged("it is an unusual PDF"))??)
-        .filter(|text| text.contains(char::is_alphanumeric))
-        .ok_or_else(|| "it has no text, and may be a scan: ask for the text, or grade it yourself".to_owned())
+    let reading = thread.spawn(move || extract(&bytes)).map_err(damaged)?;
+    let text = reading.join().map_err(|_| damaged("it is an unusual PDF"))??;
+    if !text.contains(char::is_alphanumeric) {
+        return Err("it has no text, and may be a scan: ask for the text, or grade it yourself".to_owned());
+    }
+    Ok(text)
 }
 
 fn extract(bytes: &[u8]) -> Result<String, String> {

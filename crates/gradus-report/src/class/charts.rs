@@ -21,12 +21,15 @@ fn histogram(shares: &[f64], scale: Option<Scale>) -> Vec<(f64, f64)> {
     let is_whole = |value: f64| (value - value.round()).abs() < 1e-9;
     let are_marks =
         |&span: &f64| span <= BINS as f64 && is_whole(span) && shares.iter().all(|share| is_whole(share * span));
-    let marks = scale.map(|scale| scale.max() - scale.min()).filter(are_marks);
-    let (bars, steps, offset) = marks.map_or((BINS, BINS as f64, 0.5), |span| (span.round() as usize + 1, span, 0.0));
-    let mut bars: Vec<_> = (0..bars).map(|bar| ((bar as f64 + offset) / steps, 0.0)).collect();
-    let last = bars.len() - 1;
-    shares.iter().for_each(|share| bars[((share * steps + 0.5 - offset) as usize).min(last)].1 += 1.0);
-    bars
+    if let Some(span) = scale.map(Scale::range).filter(are_marks) {
+        let mut bars: Vec<_> = (0..=span.round() as usize).map(|mark| (mark as f64 / span, 0.0)).collect();
+        shares.iter().for_each(|share| bars[(share * span).round().min(span.round()) as usize].1 += 1.0);
+        bars
+    } else {
+        let mut bars: Vec<_> = (0..BINS).map(|bin| ((bin as f64 + 0.5) / BINS as f64, 0.0)).collect();
+        shares.iter().for_each(|share| bars[((share * BINS as f64) as usize).min(BINS - 1)].1 += 1.0);
+        bars
+    }
 }
 
 /// From shares of the scale. They are drawn in points if there is one scale.
