@@ -37,6 +37,9 @@ pub enum ClassError {
     /// The class is past the limit of size.
     #[error("a class holds at most {MAX_ROWS} rows")]
     TooLarge,
+    /// The assignment of this name has reviews, and no scales to read them on.
+    #[error("`{0}` has no scale")]
+    NoScales(String),
 }
 
 impl ClassError {
