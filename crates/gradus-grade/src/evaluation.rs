@@ -1,0 +1,104 @@
+//! Every model of peer reviews against the teacher's grades that it was not shown.
+
+use gradus_core::diagnostic::{Kind, Remedy};
+use gradus_core::evaluate::{Change, HeldOut, Score, Verdict};
+use gradus_core::{Class, Diagnostic, FitError, Records, Run, Unit};
+
+use crate::error::GradeError;
+use crate::method::Method;
+use crate::progress::stage;
+use crate::settings::Settings;
+
+/// How many times longer a sampler takes than another model, for showing progress only. Chosen by hand.
+const SAMPLER_COST: f64 = 20.0;
+
+/// How one model did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModelScore {
+    /// The model.
+    pub method: Method,
+    /// Its errors, as shares of the scale. Nothing without a held-out grade.
+    pub score: Option<Score>,
+    /// How much larger its RMSE is than the peer mean's.
+    pub change_from_mean: Option<Change>,
+}
+
+/// All models, cross-validated on the same folds of one class.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// In the order of [`Method::ALL`].
+    pub models: Vec<ModelScore>,
+    /// What the errors are told in.
+    pub unit: Unit,
+    /// The verdict on the model of the settings.
+    pub verdict: Verdict,
+    /// Which models were left out, and why.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Evaluation {
+    /// Compares the models on the peer-reviewed assignments.
+    ///
+    /// # Errors
+    /// The reviews do not make a class, or a fit fails or is cancelled.
+    pub fn new(records: &Records, settings: &Settings, run: &Run<'_>) -> Result<Self, GradeError> {
+        Ok(Self::of_class(&records.class(settings.count_self_reviews)?, settings, run)?)
+    }
+
+    /// Compares the models on a bare class. One that is slow on it or unsuited to it is left out, unless the settings
+    /// choose it.
+    ///
+    /// # Errors
+    /// A fit fails or is cancelled.
+    pub fn of_class(class: &Class, settings: &Settings, run: &Run<'_>) -> Result<Self, FitError> {
+        let mut diagnostics = Vec::new();
+        let mut methods = Vec::new();
+        for &method in Method::ALL {
+            if method == settings.method || method.is_quick_on(class) {
+                methods.push(method);
+            } else {
+                let message = format!("{method} is left out, as it is slow on a class this large");
+                let remedy = Remedy::ChooseModel(method.name().to_owned());
+                diagnostics.push(Diagnostic::note(Kind::Model, message).with_remedy(remedy));
+            }
+        }
+
+        let cost = |method: Method| if method.samples() { SAMPLER_COST } else { 1.0 };
+        let total_cost: f64 = methods.iter().copied().map(cost).sum();
+        let mut spent = 0.0;
+        let mut predictions: Vec<(Method, HeldOut)> = Vec::new();
+        for method in methods {
+            let model = method.model(settings.author_history)?;
+            let stretch = spent / total_cost..(spent + cost(method)) / total_cost;
+            spent += cost(method);
+            match stage(run, stretch, |run| HeldOut::of(&model, class, run, usize::MAX)) {
+                Ok(held_out) if method.needs_widening => predictions.push((method, held_out.widened())),
+                Ok(held_out) => predictions.push((method, held_out)),
+                Err(FitError::Unsuited(reason)) if method != settings.method => {
+                    diagnostics.push(Diagnostic::note(Kind::Model, format!("{method} is left out: {reason}")));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+
+        let no_predictions = HeldOut::default();
+        let predictions_of = |wanted: Method| {
+            let found = predictions.iter().find(|(method, _)| *method == wanted);
+            found.map_or(&no_predictions, |(_, held_out)| held_out)
+        };
+        let peer_mean = predictions_of(Method::MEAN);
+        let model_score = |(method, held_out): &(Method, HeldOut)| ModelScore {
+            method: *method,
+            score: held_out.score(),
+            change_from_mean: held_out.change_from(peer_mean),
+        };
+        Ok(Self {
+            models: predictions.iter().map(model_score).collect(),
+            unit: Unit::of(class.roster()),
+            verdict: Verdict::new(class, predictions_of(settings.method), peer_mean),
+            diagnostics,
+        })
+    }
+}

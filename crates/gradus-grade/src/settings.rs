@@ -1,0 +1,42 @@
+//! What the teacher chooses.
+
+use std::sync::Arc;
+
+use gradus_core::{AnyModel, FitError, LetterScale};
+
+use crate::method::Method;
+
+/// How a class is graded. The seed is the [`Run`](gradus_core::Run)'s, for essays too.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The model of peer reviews.
+    pub method: Method,
+    /// Whether an author's other submissions count, in the models that can use them.
+    pub author_history: bool,
+    /// Whether authors' reviews of their own work count as peer reviews.
+    pub count_self_reviews: bool,
+    /// Rounds the model's grades to its multiples, and never the teacher's. It outranks each assignment's own step.
+    pub step: Option<f64>,
+    /// Gives each grade a letter too.
+    pub letters: Option<LetterScale>,
+    /// How essays are scored. The scale and the step default to the assignment's, and the seed is not read.
+    pub essays: aea::Settings,
+    /// A scorer that was fitted earlier. It scores every essay assignment, and none is fitted.
+    pub scorer: Option<Arc<aea::Scorer>>,
+}
+
+impl Settings {
+    /// The defaults, with this model of peer reviews.
+    pub fn new(method: Method) -> Self {
+        Self { method, ..Self::default() }
+    }
+
+    /// The bare model of peer reviews. [`grade`](crate::grade) also checks it, and widens its intervals where they need it.
+    ///
+    /// # Errors
+    /// The model refuses its settings.
+    pub fn model(&self) -> Result<AnyModel, FitError> {
+        self.method.model(self.author_history)
+    }
+}
