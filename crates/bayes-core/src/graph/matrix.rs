@@ -16,7 +16,7 @@ impl<'g> Matrix<'g> {
     pub fn from_rows(entries: Var<'g>) -> Self {
         let size = entries.len().isqrt();
         if size == 0 || size * size != entries.len() {
-            let entries = entries.builder.fail(format!("{} values make no square matrix", entries.len()));
+            let entries = Var::failed(entries.builder, format!("{} values make no square matrix", entries.len()));
             return Self { entries, size: 1 };
         }
         Self { entries, size }
@@ -32,40 +32,47 @@ impl<'g> Matrix<'g> {
         self.entries
     }
 
-    /// The diagonal.
+    /// The entries on the diagonal, as a vector.
     pub fn diagonal(self) -> Var<'g> {
         self.entries.linear(self.size, (0..self.size).map(|i| (i, i * self.size + i, 1.0)))
     }
 
     /// A + diag(d), where d is a scalar or has one value for each row.
     pub fn add_diagonal(self, d: Var<'g>) -> Self {
-        let entries = (0..self.size).map(|i| (i * self.size + i, i, 1.0));
-        Self::from_rows(self.entries + self.per_row(d).linear(self.entries.len(), entries))
+        let onto_diagonal = (0..self.size).map(|row| (row * self.size + row, row, 1.0));
+        let diagonal_matrix = self.broadcast_to_rows(d).linear(self.entries.len(), onto_diagonal);
+        Self::from_rows(self.entries + diagonal_matrix)
     }
 
-    /// diag(d)·A. With spreads for d, it turns a correlation's Cholesky factor into the covariance's.
+    /// diag(d)·A. With standard deviations for d, it turns a correlation's Cholesky factor into the covariance's.
     pub fn scale_rows(self, d: Var<'g>) -> Self {
-        let entries = (0..self.entries.len()).map(|n| (n, n / self.size, 1.0));
-        Self::from_rows(self.entries * self.per_row(d).linear(self.entries.len(), entries))
+        let along_rows = (0..self.entries.len()).map(|entry| (entry, entry / self.size, 1.0));
+        let scales = self.broadcast_to_rows(d).linear(self.entries.len(), along_rows);
+        Self::from_rows(self.entries * scales)
     }
 
     /// The lower triangular L with L·Lᵀ = A, from A's lower triangle. Where there is none, the point is rejected.
     pub fn cholesky(self) -> Self {
-        let (matrix, size) = (self.entries.slot, self.size);
-        let op = Op::Structured(Structured::Cholesky { matrix, size });
-        Self::from_rows(self.entries.builder.node(matrix.len, &[matrix], |_| op))
+        let Var { builder, slot: matrix } = self.entries;
+        let op = Op::Structured(Structured::Cholesky { matrix, size: self.size });
+        let factor = builder.record_node(matrix.len, &[matrix], |_| op);
+        Self::from_rows(Var::new(builder, factor))
     }
 
-    /// L⁻¹·x for each run of K values of `x`, taking this matrix as lower triangular.
+    /// L⁻¹·x for each run of K values of `x`, taking this K×K matrix as a lower triangular L.
     pub fn solve_lower(self, x: Var<'g>) -> Var<'g> {
-        let (factor, input, size) = (self.entries.slot, x.slot, self.size);
+        let Var { builder, slot: input } = x;
+        let size = self.size;
         if !input.len.is_multiple_of(size) {
-            return x.builder.fail(format!("{} values make no whole vectors of length {size}", input.len));
+            return Var::failed(builder, format!("{} values make no whole vectors of length {size}", input.len));
         }
-        x.builder.node(input.len, &[factor, input], |_| Op::Structured(Structured::SolveLower { factor, input, size }))
+        let factor = self.entries.slot;
+        let op = Op::Structured(Structured::SolveLower { factor, input, size });
+        Var::new(builder, builder.record_node(input.len, &[factor, input], |_| op))
     }
 
-    fn per_row(self, values: Var<'g>) -> Var<'g> {
+    /// One value for each row. Adding zeros repeats a scalar, and checks the length of a vector.
+    fn broadcast_to_rows(self, values: Var<'g>) -> Var<'g> {
         values + &vec![0.0; self.size]
     }
 }

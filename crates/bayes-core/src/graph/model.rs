@@ -1,36 +1,46 @@
 //! A recorded model, and its replay.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
 use rand::{Rng, RngCore};
 use rand_distr::StandardNormal;
 
 use super::builder::Builder;
-use super::layout::Slot;
+use super::constraint::Parameter;
+use super::layout::{Dependence, Slot};
 use super::node::Node;
-use super::parameters::{Name, Parameter};
+use super::tape::{Reported, Tape};
 use super::terms::Term;
 use crate::block::{Block, flat_mut, vectorised};
-use crate::{Error, LogDensity};
+use crate::density::LogDensity;
+use crate::error::Error;
+
+/// Slots at most this many blocks apart have their adjoints cleared in one call. Chosen by hand: clearing a few
+/// constants' adjoints too is cheaper than another call.
+const MAX_CLEARED_GAP: usize = 16;
 
 /// A log-density with its gradient, names and constraints. It owns a copy of its data.
 #[derive(Clone, Debug)]
 pub struct Model {
+    /// The constants, and room for everything else.
     initial_values: Vec<Block>,
     nodes: Vec<Node>,
-    /// Indices of the nodes that the terms need, and of those that the reported values need.
-    for_density: Vec<usize>,
-    for_report: Vec<usize>,
-    /// The runs of blocks whose adjoints a gradient writes.
-    adjoint_runs: Vec<(usize, usize)>,
+    /// Indices of the nodes that the terms need.
+    density_nodes: Vec<usize>,
+    /// Indices of the nodes that the reported values need.
+    report_nodes: Vec<usize>,
+    /// The blocks whose adjoints a gradient writes.
+    adjoint_ranges: Vec<Range<usize>>,
+    /// The terms that depend on a parameter.
     terms: Vec<Term>,
-    /// The sum of the terms that no parameter moves: the Jacobians', and the others'.
+    /// The sum of the log-Jacobian terms that depend on no parameter.
     constant_jacobian: f64,
+    /// The sum of the other terms that depend on no parameter.
     constant: f64,
     parameters: Vec<Parameter>,
     dim: usize,
     noise: Vec<Slot>,
-    reported: Vec<(Name, Slot)>,
+    reported: Vec<Reported>,
 }
 
 /// The values and adjoints of one [`Model`]'s nodes.
@@ -48,140 +58,175 @@ impl Model {
     pub fn build(write: impl FnOnce(&Builder)) -> Result<Self, Error> {
         let builder = Builder::new();
         write(&builder);
-        let record = builder.record.into_inner();
-        let dim = record.parameters.iter().map(|parameter| parameter.free.len).sum();
-        if let Some(mistake) = record.mistake.or_else(|| (dim == 0).then(|| "it has no parameter".to_owned())) {
-            return Err(Error::Model(mistake));
+        Self::from_tape(builder.tape.into_inner())
+    }
+
+    fn from_tape(tape: Tape) -> Result<Self, Error> {
+        if let Some(error) = tape.error {
+            return Err(Error::Model(error));
+        }
+        let dim = tape.parameters.iter().map(|parameter| parameter.unconstrained.len).sum();
+        if dim == 0 {
+            return Err(Error::Model("it has no parameter".to_owned()));
         }
 
-        let (terms, fixed): (Vec<Term>, Vec<Term>) =
-            record.terms.into_iter().partition(|term| term.kernel.inputs().iter().any(|slot| slot.varies));
-        let fixed_sum = |jacobian: bool| {
-            let mut total = Block::ZERO;
-            let chosen = fixed.iter().filter(|term| term.jacobian == jacobian);
-            chosen.for_each(|term| term.evaluate(&record.values, &mut [], &mut total));
-            total.sum()
-        };
-        let for_density = ancestors(&record.nodes, terms.iter().flat_map(|term| term.kernel.inputs()));
-        let for_report = ancestors(&record.nodes, record.reported.iter().map(|(_, slot)| slot));
-        let nodes: Vec<Node> = record.nodes.into_iter().map(|(node, _)| node).collect();
-        let written = record.parameters.iter().map(|p| p.free).chain(for_density.iter().map(|&n| nodes[n].out));
+        let (terms, constant_terms): (Vec<Term>, Vec<Term>) =
+            tape.terms.iter().partition(|term| Dependence::of(&term.kernel.inputs()).on_parameters);
+        let constant_jacobian = sum_of_constants(constant_terms.iter().filter(|term| term.is_jacobian), &tape.values);
+        let constant = sum_of_constants(constant_terms.iter().filter(|term| !term.is_jacobian), &tape.values);
+
+        let density_nodes = tape.ancestors(terms.iter().flat_map(|term| term.kernel.inputs()));
+        let report_nodes = tape.ancestors(tape.reported.iter().map(|reported| reported.slot));
+        let nodes: Vec<Node> = tape.nodes.into_iter().map(|recorded| recorded.node).collect();
+
+        let parameter_slots = tape.parameters.iter().map(|parameter| parameter.unconstrained);
+        let node_slots = density_nodes.iter().map(|&index| nodes[index].output);
+        let adjoint_ranges = covering_ranges(parameter_slots.chain(node_slots).collect());
         Ok(Self {
-            adjoint_runs: runs(written.collect()),
-            constant_jacobian: fixed_sum(true),
-            constant: fixed_sum(false),
-            initial_values: record.values,
+            initial_values: tape.values,
             nodes,
-            for_density,
-            for_report,
+            density_nodes,
+            report_nodes,
+            adjoint_ranges,
             terms,
-            parameters: record.parameters,
+            constant_jacobian,
+            constant,
+            parameters: tape.parameters,
             dim,
-            noise: record.noise,
-            reported: record.reported,
+            noise: tape.noise,
+            reported: tape.reported,
         })
     }
 
-    /// The unconstrained position at which the named parameters have these values. The others are at free value 0.
+    /// The unconstrained position at which the named parameters have these values. The others' coordinates are 0.
     ///
     /// # Errors
     /// [`Error::Start`] for an unknown name, a wrong length, or a value outside its constraint.
     pub fn position(&self, given: &[(&str, &[f64])]) -> Result<Vec<f64>, Error> {
-        if let Some((name, _)) = given.iter().find(|(name, _)| self.parameters.iter().all(|p| p.stem != *name)) {
-            return Err(Error::Start(format!("the model has no parameter `{name}`")));
-        }
-        let (mut position, mut offset) = (vec![0.0; self.dim], 0);
-        let mut values = self.initial_values.clone();
-        for parameter in &self.parameters {
-            if let Some((name, x)) = given.iter().find(|(name, _)| parameter.stem == *name) {
-                if x.len() != parameter.len() {
-                    return Err(Error::Start(format!("`{name}` has {} values, not {}", parameter.len(), x.len())));
-                }
-                // Its bounds may depend on the parameters before it.
-                self.load(&position, &mut values);
-                self.nodes.iter().take_while(|node| node.out.start < parameter.free.start).for_each(|node| {
-                    node.forward(&mut values);
-                });
-                let free = parameter.invert(x, &values);
-                if !free.iter().all(|value| value.is_finite()) {
-                    return Err(Error::Start(format!("a value of `{name}` is outside its range")));
-                }
-                position[offset..offset + free.len()].copy_from_slice(&free);
+        for (name, _) in given {
+            if !self.parameters.iter().any(|parameter| parameter.stem == *name) {
+                return Err(Error::Start(format!("the model has no parameter `{name}`")));
             }
-            offset += parameter.free.len;
+        }
+        let mut position = vec![0.0; self.dim];
+        let mut values = self.initial_values.clone();
+        let mut offset = 0;
+        for parameter in &self.parameters {
+            if let Some((_, constrained)) = given.iter().find(|(name, _)| parameter.stem == *name) {
+                let coordinates = self.unconstrain(parameter, constrained, &position, &mut values)?;
+                position[offset..offset + coordinates.len()].copy_from_slice(&coordinates);
+            }
+            offset += parameter.unconstrained.len;
         }
         Ok(position)
     }
 
+    /// One parameter's coordinates. Its bounds may depend on the parameters before it, which `position` holds.
+    fn unconstrain(
+        &self,
+        parameter: &Parameter,
+        constrained: &[f64],
+        position: &[f64],
+        values: &mut [Block],
+    ) -> Result<Vec<f64>, Error> {
+        let name = &parameter.stem;
+        let expected_len = parameter.constrained_len();
+        if constrained.len() != expected_len {
+            return Err(Error::Start(format!("`{name}` has {expected_len} values, not {}", constrained.len())));
+        }
+        self.load_position(position, values);
+        for node in self.nodes.iter().take_while(|node| node.output.start < parameter.unconstrained.start) {
+            node.forward(values);
+        }
+        let coordinates = parameter.unconstrain(constrained, values);
+        if !coordinates.iter().all(|coordinate| coordinate.is_finite()) {
+            return Err(Error::Start(format!("a value of `{name}` is outside its range")));
+        }
+        Ok(coordinates)
+    }
+
+    /// The same model as a density of the constrained parameters.
     pub(crate) fn without_jacobians(&self) -> Self {
-        let terms = self.terms.iter().filter(|term| !term.jacobian).copied().collect();
+        let terms = self.terms.iter().filter(|term| !term.is_jacobian).copied().collect();
         Self { terms, constant_jacobian: 0.0, ..self.clone() }
     }
 
     /// The reported values, with any noise at zero.
     pub(crate) fn report_without_noise(&self, position: &[f64]) -> Vec<f64> {
         let mut values = self.initial_values.clone();
-        self.replay(&self.for_report, position, &mut values);
-        self.reported.iter().flat_map(|(_, slot)| slot.of(&values)).copied().collect()
+        self.forward(&self.report_nodes, position, &mut values);
+        self.reported.iter().flat_map(|reported| reported.slot.elements(&values)).copied().collect()
     }
 
+    /// Copies each parameter's coordinates into its slot.
     #[inline(always)]
-    fn load(&self, mut position: &[f64], values: &mut [Block]) {
-        for Parameter { free, .. } in &self.parameters {
-            let (own, rest) = position.split_at(free.len);
-            match own {
-                [scalar] => values[free.start] = Block::splat(*scalar),
+    fn load_position(&self, mut position: &[f64], values: &mut [Block]) {
+        for Parameter { unconstrained: slot, .. } in &self.parameters {
+            let (coordinates, rest) = position.split_at(slot.len);
+            match coordinates {
+                [scalar] => values[slot.start] = Block::splat(*scalar),
                 _ => {
-                    free.of_mut(values).copy_from_slice(own);
-                    free.pad(values);
+                    slot.elements_mut(values).copy_from_slice(coordinates);
+                    slot.pad(values);
                 }
             }
             position = rest;
         }
     }
 
-    fn replay(&self, nodes: &[usize], position: &[f64], values: &mut [Block]) {
+    /// Copies each parameter's adjoint into its part of the gradient.
+    #[inline(always)]
+    fn store_gradient(&self, adjoints: &[Block], mut gradient: &mut [f64]) {
+        for Parameter { unconstrained: slot, .. } in &self.parameters {
+            let (partials, rest) = gradient.split_at_mut(slot.len);
+            match partials {
+                [scalar] => *scalar = adjoints[slot.start].sum(),
+                _ => partials.copy_from_slice(slot.elements(adjoints)),
+            }
+            gradient = rest;
+        }
+    }
+
+    /// The forward pass: computes the nodes with these indices at a position.
+    fn forward(&self, node_indices: &[usize], position: &[f64], values: &mut [Block]) {
         vectorised(
             #[inline(always)]
             || {
-                self.load(position, values);
-                for &node in nodes {
-                    self.nodes[node].forward(values);
+                self.load_position(position, values);
+                for &index in node_indices {
+                    self.nodes[index].forward(values);
                 }
             },
         );
     }
 
-    fn fits(&self, workspace: &Workspace, position: &[f64]) -> bool {
+    /// Whether a workspace and a position have this model's sizes.
+    fn sizes_match(&self, workspace: &Workspace, position: &[f64]) -> bool {
         position.len() == self.dim && workspace.values.len() == self.initial_values.len()
     }
 }
 
-/// The nodes that the slots depend on, in order.
-fn ancestors<'a>(nodes: &[(Node, Vec<Slot>)], slots: impl Iterator<Item = &'a Slot>) -> Vec<usize> {
-    let mut needed: HashSet<usize> = slots.map(|slot| slot.start).collect();
-    let mut found = Vec::new();
-    for (index, (node, inputs)) in nodes.iter().enumerate().rev() {
-        if needed.contains(&node.out.start) {
-            needed.extend(inputs.iter().map(|slot| slot.start));
-            found.push(index);
-        }
+/// The sum of terms that depend on no parameter, and so touch no adjoint.
+fn sum_of_constants<'a>(terms: impl Iterator<Item = &'a Term>, values: &[Block]) -> f64 {
+    let mut total = Block::ZERO;
+    for term in terms {
+        term.evaluate(values, &mut [], &mut total);
     }
-    found.reverse();
-    found
+    total.sum()
 }
 
-/// Joins slots that are nearly adjacent, since clearing a few constants' adjoints is cheaper than another call.
-fn runs(mut slots: Vec<Slot>) -> Vec<(usize, usize)> {
+/// Ranges of blocks that cover the slots, with near neighbours joined.
+fn covering_ranges(mut slots: Vec<Slot>) -> Vec<Range<usize>> {
     slots.sort_by_key(|slot| slot.start);
-    let mut runs: Vec<(usize, usize)> = Vec::new();
+    let mut ranges: Vec<Range<usize>> = Vec::new();
     for slot in slots {
-        match runs.last_mut() {
-            Some((_, end)) if slot.start <= *end + 16 => *end = slot.start + slot.blocks(),
-            _ => runs.push((slot.start, slot.start + slot.blocks())),
+        let end = slot.start + slot.blocks();
+        match ranges.last_mut() {
+            Some(last) if slot.start <= last.end + MAX_CLEARED_GAP => last.end = end,
+            _ => ranges.push(slot.start..end),
         }
     }
-    runs
+    ranges
 }
 
 impl LogDensity for Model {
@@ -195,16 +240,17 @@ impl LogDensity for Model {
         Workspace { values: self.initial_values.clone(), adjoints: vec![Block::ZERO; self.initial_values.len()] }
     }
 
-    /// Allocates nothing. Slices of the wrong length give NaN.
-    fn gradient(&self, workspace: &mut Workspace, position: &[f64], mut gradient: &mut [f64]) -> f64 {
-        if !self.fits(workspace, position) || gradient.len() != self.dim {
+    /// Returns the log-density and writes its gradient, without allocating. Slices of the wrong length give NaN.
+    fn gradient(&self, workspace: &mut Workspace, position: &[f64], gradient: &mut [f64]) -> f64 {
+        if !self.sizes_match(workspace, position) || gradient.len() != self.dim {
             return f64::NAN;
         }
-        let (values, adjoints) = (&mut workspace.values[..], &mut workspace.adjoints[..]);
-        for &(start, end) in &self.adjoint_runs {
-            flat_mut(&mut adjoints[start..end]).fill(0.0);
+        let values = &mut workspace.values[..];
+        let adjoints = &mut workspace.adjoints[..];
+        for range in &self.adjoint_ranges {
+            flat_mut(&mut adjoints[range.clone()]).fill(0.0);
         }
-        self.replay(&self.for_density, position, values);
+        self.forward(&self.density_nodes, position, values);
         let mut total = Block::ZERO;
         vectorised(
             #[inline(always)]
@@ -212,39 +258,38 @@ impl LogDensity for Model {
                 for term in &self.terms {
                     term.evaluate(values, adjoints, &mut total);
                 }
-                for &node in self.for_density.iter().rev() {
-                    self.nodes[node].backward(values, adjoints);
+                for &index in self.density_nodes.iter().rev() {
+                    self.nodes[index].backward(values, adjoints);
                 }
             },
         );
-        for Parameter { free, .. } in &self.parameters {
-            let (own, rest) = gradient.split_at_mut(free.len);
-            match own {
-                [scalar] => *scalar = adjoints[free.start].sum(),
-                _ => own.copy_from_slice(free.of(adjoints)),
-            }
-            gradient = rest;
-        }
+        self.store_gradient(adjoints, gradient);
         total.sum() + self.constant + self.constant_jacobian
     }
 
     fn names(&self) -> Vec<String> {
-        self.reported.iter().flat_map(|(name, slot)| (0..slot.len).map(|index| name.of_element(index))).collect()
+        let mut names = Vec::new();
+        for Reported { name, slot } in &self.reported {
+            names.extend((0..slot.len).map(|index| name.of_element(index)));
+        }
+        names
     }
 
     fn report(&self, workspace: &mut Workspace, position: &[f64], rng: &mut dyn RngCore, mut out: &mut [f64]) {
-        if !self.fits(workspace, position) || out.len() != self.reported.iter().map(|(_, slot)| slot.len).sum() {
-            return out.fill(f64::NAN);
+        let reported_len: usize = self.reported.iter().map(|reported| reported.slot.len).sum();
+        if !self.sizes_match(workspace, position) || out.len() != reported_len {
+            out.fill(f64::NAN);
+            return;
         }
         let values = &mut workspace.values;
         for slot in &self.noise {
-            slot.of_mut(values).fill_with(|| rng.sample(StandardNormal));
+            slot.elements_mut(values).fill_with(|| rng.sample(StandardNormal));
             slot.pad(values);
         }
-        self.replay(&self.for_report, position, values);
-        for (_, slot) in &self.reported {
-            let (own, rest) = out.split_at_mut(slot.len);
-            own.copy_from_slice(slot.of(values));
+        self.forward(&self.report_nodes, position, values);
+        for Reported { slot, .. } in &self.reported {
+            let (destination, rest) = out.split_at_mut(slot.len);
+            destination.copy_from_slice(slot.elements(values));
             out = rest;
         }
     }

@@ -13,54 +13,86 @@ pub(super) struct Entry {
     pub weight: f64,
 }
 
+/// Eight neighbouring rows, whose sums fill one block.
+#[derive(Clone, Copy, Debug)]
+struct RowGroup {
+    /// The index of the block that is written.
+    target: u32,
+    /// The number of entries in the longest of the rows.
+    steps: u32,
+}
+
+/// A sparse matrix that maps one part of a buffer onto another.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sparse {
-    /// Each block that is written, and its number of steps.
-    targets: Vec<(u32, u32)>,
+    groups: Vec<RowGroup>,
+    /// For each step of each group, the element that each row reads.
     /// A row that is shorter than its neighbours reads element 0, which is always zero.
     sources: Vec<[u32; LANES]>,
-    /// Empty if every weight is 1.
+    /// The weight of each source. Empty if every weight is 1.
     weights: Vec<Block>,
 }
 
 impl Sparse {
-    /// The builder has checked that indices fit in 32 bits.
+    /// Arranges entries, given in any order. The builder has checked that indices fit in 32 bits.
     pub fn new(mut entries: Vec<Entry>) -> Self {
         entries.sort_by_key(|entry| (entry.to, entry.from));
-        let weighted = entries.iter().any(|entry| entry.weight != 1.0);
+        let is_weighted = entries.iter().any(|entry| entry.weight != 1.0);
         let mut sparse = Self::default();
-        for block in entries.chunk_by(|a, b| a.to / LANES == b.to / LANES) {
-            let rows = || block.chunk_by(|a, b| a.to == b.to);
-            let (first, steps) = (sparse.sources.len(), rows().map(<[Entry]>::len).max().unwrap_or(0));
-            sparse.targets.push(((block[0].to / LANES) as u32, steps as u32));
-            sparse.sources.resize(first + steps, [0; LANES]);
-            sparse.weights.resize(if weighted { first + steps } else { 0 }, Block::ZERO);
-            for (step, entry) in rows().flat_map(|row| row.iter().enumerate()) {
-                sparse.sources[first + step][entry.to % LANES] = entry.from as u32;
-                if weighted {
-                    sparse.weights[first + step].0[entry.to % LANES] = entry.weight;
-                }
-            }
+        for group in entries.chunk_by(|a, b| a.to / LANES == b.to / LANES) {
+            sparse.push_group(group, is_weighted);
         }
         sparse
     }
 
-    /// With `ADD`, adds to the blocks that it writes. Blocks with no entry are left alone either way.
+    /// Appends the sorted entries that write to one block.
+    fn push_group(&mut self, entries: &[Entry], is_weighted: bool) {
+        let rows = || entries.chunk_by(|a, b| a.to == b.to);
+        let first_step = self.sources.len();
+        let steps = rows().map(<[Entry]>::len).max().unwrap_or(0);
+        self.groups.push(RowGroup { target: (entries[0].to / LANES) as u32, steps: steps as u32 });
+        self.sources.resize(first_step + steps, [0; LANES]);
+        if is_weighted {
+            self.weights.resize(first_step + steps, Block::ZERO);
+        }
+        for row in rows() {
+            for (step, entry) in (first_step..).zip(row) {
+                let lane = entry.to % LANES;
+                self.sources[step][lane] = entry.from as u32;
+                if is_weighted {
+                    self.weights[step].0[lane] = entry.weight;
+                }
+            }
+        }
+    }
+
+    /// Overwrites the target blocks with the product. Blocks with no entry are left alone.
     #[inline(always)]
-    pub fn apply<const ADD: bool>(&self, buffer: &mut [Block]) {
-        let mut first = 0;
-        for &(target, steps) in &self.targets {
-            let range = first..first + steps as usize;
-            first = range.end;
+    pub fn write_product(&self, buffer: &mut [Block]) {
+        self.multiply::<false>(buffer);
+    }
+
+    /// Adds the product to the target blocks.
+    #[inline(always)]
+    pub fn add_product(&self, buffer: &mut [Block]) {
+        self.multiply::<true>(buffer);
+    }
+
+    #[inline(always)]
+    fn multiply<const ADD: bool>(&self, buffer: &mut [Block]) {
+        let mut first_step = 0;
+        for &RowGroup { target, steps } in &self.groups {
+            let range = first_step..first_step + steps as usize;
+            first_step = range.end;
             let mut sum = if ADD { buffer[target as usize] } else { Block::ZERO };
             let elements = flat(buffer);
             if self.weights.is_empty() {
                 for sources in &self.sources[range] {
-                    sum += fetch(elements, sources);
+                    sum += gather(elements, sources);
                 }
             } else {
                 for (sources, &weights) in self.sources[range.clone()].iter().zip(&self.weights[range]) {
-                    sum += fetch(elements, sources) * weights;
+                    sum += gather(elements, sources) * weights;
                 }
             }
             buffer[target as usize] = sum;
@@ -68,9 +100,11 @@ impl Sparse {
     }
 }
 
+/// Reads one element for each lane.
+///
 /// Without the bounds checks the compiler emits gather instructions, which take twice as long on some processors.
 #[inline(always)]
-fn fetch(elements: &[f64], sources: &[u32; LANES]) -> Block {
+fn gather(elements: &[f64], sources: &[u32; LANES]) -> Block {
     let mut block = Block::ZERO;
     for lane in 0..LANES {
         block.0[lane] = elements[sources[lane] as usize];

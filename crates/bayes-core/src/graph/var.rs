@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Neg, Range, Sub};
 
 use ndarray::ArrayView2;
 
-use super::builder::Builder;
+use super::builder::{Builder, Coefficient};
 use super::elementwise::{Binary, Unary};
 use super::layout::Slot;
 use super::node::Op;
@@ -33,26 +33,41 @@ impl<'g> Operand<'g> for Var<'g> {
 
 impl<'g> Operand<'g> for f64 {
     fn into_var(self, builder: &'g Builder) -> Var<'g> {
-        builder.constant(&[self])
+        Var::new(builder, builder.record_constant(&[self]))
     }
 }
 
 impl<'g, T: AsRef<[f64]> + ?Sized> Operand<'g> for &T {
     fn into_var(self, builder: &'g Builder) -> Var<'g> {
-        builder.constant(self.as_ref())
+        Var::new(builder, builder.record_constant(self.as_ref()))
     }
 }
 
+/// Defines a method of `Var` for each variant of `Unary`.
 macro_rules! elementwise {
     ($($(#[$doc:meta])* $method:ident $op:ident,)*) => {$(
         $(#[$doc])*
         pub fn $method(self) -> Self {
-            self.builder.unary(Unary::$op, self.slot)
+            Self::new(self.builder, self.builder.record_unary(Unary::$op, self.slot))
         }
     )*};
 }
 
 impl<'g> Var<'g> {
+    pub(super) fn new(builder: &'g Builder, slot: Slot) -> Self {
+        Self { builder, slot }
+    }
+
+    /// Records an error in the model, and returns a scalar with which the caller's code can go on.
+    pub(super) fn failed(builder: &'g Builder, error: String) -> Self {
+        Self::new(builder, builder.fail(error))
+    }
+
+    fn binary(self, function: Binary, other: impl Operand<'g>) -> Self {
+        let other = other.into_var(self.builder);
+        Self::new(self.builder, self.builder.record_binary(function, self.slot, other.slot))
+    }
+
     /// The number of elements.
     pub fn len(self) -> usize {
         self.slot.len
@@ -64,27 +79,27 @@ impl<'g> Var<'g> {
     }
 
     elementwise! {
-        /// x²
+        /// The square of each element.
         square Square,
-        /// √x
+        /// The square root of each element.
         sqrt Sqrt,
-        /// 1/x
+        /// The reciprocal 1/x of each element.
         recip Recip,
-        /// eˣ
+        /// The exponential eˣ of each element.
         exp Exp,
-        /// ln x
+        /// The natural logarithm of each element.
         ln Ln,
-        /// ln(1 + x)
+        /// ln(1 + x) of each element, accurate near 0.
         ln_1p Ln1p,
-        /// 1/(1 + e⁻ˣ)
+        /// The logistic function 1/(1 + e⁻ˣ) of each element.
         logistic Logistic,
-        /// ln Γ(x), for x > 0
+        /// ln Γ(x) of each element, for x > 0
         ln_gamma LnGamma,
     }
 
     /// ln(eˣ + eʸ) without overflow, as a mixture needs.
     pub fn ln_add_exp(self, other: impl Operand<'g>) -> Self {
-        self.builder.binary(Binary::LnAddExp, [self.slot, other.into_var(self.builder).slot])
+        self.binary(Binary::LnAddExp, other)
     }
 
     /// The sum of the elements.
@@ -92,24 +107,26 @@ impl<'g> Var<'g> {
         self.dot(1.0)
     }
 
-    /// Σ xᵢ·yᵢ
+    /// The dot product Σ xᵢ·yᵢ.
     pub fn dot(self, other: impl Operand<'g>) -> Self {
-        let inputs = [self.slot, other.into_var(self.builder).slot];
-        let len = self.builder.common_len(&inputs);
-        self.builder.node(1, &inputs, |_| Op::Dot(inputs, len))
+        let left = self.slot;
+        let right = other.into_var(self.builder).slot;
+        let len = self.builder.broadcast_len(&[left, right]);
+        let output = self.builder.record_node(1, &[left, right], |_| Op::Dot { left, right, len });
+        Self::new(self.builder, output)
     }
 
-    /// One element.
+    /// The element at an index, as a scalar.
     pub fn at(self, index: usize) -> Self {
         self.gather(&[index])
     }
 
-    /// A run of elements.
+    /// The elements in a range of indices.
     pub fn slice(self, range: Range<usize>) -> Self {
         self.linear(range.len(), range.enumerate().map(|(row, index)| (row, index, 1.0)))
     }
 
-    /// yᵢ = x\[indicesᵢ\]
+    /// The elements at these indices, which may repeat: yᵢ = x\[indicesᵢ\].
     pub fn gather(self, indices: &[usize]) -> Self {
         self.linear(indices.len(), indices.iter().enumerate().map(|(row, &index)| (row, index, 1.0)))
     }
@@ -117,41 +134,48 @@ impl<'g> Var<'g> {
     /// The sum of each of `count` groups, where element i is in group `groups[i]`.
     pub fn sum_by(self, groups: &[usize], count: usize) -> Self {
         if groups.len() != self.len() {
-            return self.builder.fail(format!("{} groups were given for {} values", groups.len(), self.len()));
+            return Self::failed(self.builder, format!("{} groups were given for {} values", groups.len(), self.len()));
         }
         self.linear(count, groups.iter().enumerate().map(|(index, &group)| (group, index, 1.0)))
     }
 
     /// A·x for a sparse A with `rows` rows, given as (row, column, value). Repeated entries add up.
     pub fn linear(self, rows: usize, entries: impl IntoIterator<Item = (usize, usize, f64)>) -> Self {
-        let entries = entries.into_iter().map(|(row, column, weight)| (row, self.slot, column, weight));
-        self.builder.linear(rows, &[self.slot], entries)
+        let input = self.slot;
+        let coefficients = entries.into_iter().map(|(row, column, weight)| Coefficient { row, input, column, weight });
+        Self::new(self.builder, self.builder.record_linear(rows, &[input], coefficients))
     }
 
     /// A·x for a dense A, such as a regression's predictors.
     pub fn premultiply(self, matrix: ArrayView2<'_, f64>) -> Self {
         if matrix.ncols() != self.len() {
-            return self.builder.fail(format!("a matrix of {} columns meets {} values", matrix.ncols(), self.len()));
+            return Self::failed(
+                self.builder,
+                format!("a matrix of {} columns meets {} values", matrix.ncols(), self.len()),
+            );
         }
         self.linear(matrix.nrows(), matrix.indexed_iter().map(|((row, column), &value)| (row, column, value)))
     }
 
-    /// y₀ = x₀ and yₜ = xₜ + carryₜ·yₜ₋₁. With a carry of 1 this is the cumulative sum.
+    /// The linear recurrence y₀ = x₀ and yₜ = xₜ + carryₜ·yₜ₋₁. With a carry of 1 this is the cumulative sum.
     pub fn recurrence(self, carry: impl Operand<'g>) -> Self {
-        let (input, carry) = (self.slot, carry.into_var(self.builder).slot);
-        if carry.len != 1 && carry.len != input.len {
-            return self.builder.fail(format!("a carry of length {} meets {} values", carry.len, input.len));
+        let input = self.slot;
+        let carry = carry.into_var(self.builder).slot;
+        if !carry.is_scalar() && carry.len != input.len {
+            return Self::failed(self.builder, format!("a carry of length {} meets {} values", carry.len, input.len));
         }
-        self.builder.node(input.len, &[input, carry], |_| Op::Structured(Structured::Recurrence { input, carry }))
+        let op = Op::Structured(Structured::Recurrence { input, carry });
+        Self::new(self.builder, self.builder.record_node(input.len, &[input, carry], |_| op))
     }
 }
 
+/// Implements an operator for `Var` with any operand, and for a number with a `Var`.
 macro_rules! arithmetic {
     ($($op:ident $method:ident),*) => {$(
         impl<'g, T: Operand<'g>> $op<T> for Var<'g> {
             type Output = Self;
             fn $method(self, other: T) -> Self {
-                self.builder.binary(Binary::$op, [self.slot, other.into_var(self.builder).slot])
+                self.binary(Binary::$op, other)
             }
         }
         impl<'g> $op<Var<'g>> for f64 {
