@@ -25,6 +25,8 @@ pub trait LogDensity: Sync {
 
     /// Writes what is kept of a draw, one value for each name. By default that is the position.
     fn report(&self, _workspace: &mut Self::Workspace, position: &[f64], _rng: &mut dyn RngCore, values: &mut [f64]) {
-        values.iter_mut().zip(position).for_each(|(value, x)| *value = *x);
+        for (value, coordinate) in values.iter_mut().zip(position) {
+            *value = *coordinate;
+        }
     }
 }

@@ -14,6 +14,9 @@ use crate::error::{Error, require};
 /// ln √(2π)
 pub(crate) const LN_ROOT_TAU: f64 = 0.918_938_533_204_672_8;
 
+/// The most rows of an LKJ matrix. Chosen by hand: one such draw already takes 800 MB.
+const MAX_LKJ_SIZE: usize = 10_000;
+
 fn finite(name: &'static str, value: f64) -> Result<f64, Error> {
     require(value.is_finite(), name, "finite", value).map(|()| value)
 }
@@ -35,7 +38,7 @@ impl Normal {
         Ok(Self { mean: finite("the mean", mean)?, sd: positive("the standard deviation", sd)? })
     }
 
-    /// The log-density.
+    /// The logarithm of the density at `x`.
     pub fn ln_pdf(&self, x: f64) -> f64 {
         -0.5 * ((x - self.mean) / self.sd).powi(2) - self.sd.ln() - LN_ROOT_TAU
     }
@@ -53,6 +56,7 @@ pub struct StudentT {
     dof: f64,
     location: f64,
     scale: f64,
+    /// A t variate is a normal one whose precision is drawn from this.
     precision: Gamma,
 }
 
@@ -67,9 +71,10 @@ impl StudentT {
         })
     }
 
-    /// The log-density.
+    /// The logarithm of the density at `x`.
     pub fn ln_pdf(&self, x: f64) -> f64 {
-        let (power, z) = (0.5 * (self.dof + 1.0), (x - self.location) / self.scale);
+        let power = 0.5 * (self.dof + 1.0);
+        let z = (x - self.location) / self.scale;
         let normaliser = ln_gamma(0.5 * self.dof) - ln_gamma(power) + 0.5 * (self.dof * PI).ln() + self.scale.ln();
         -power * (z * z / self.dof).ln_1p() - normaliser
     }
@@ -77,7 +82,9 @@ impl StudentT {
 
 impl Distribution<f64> for StudentT {
     fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> f64 {
-        self.location + self.scale * rng.sample::<f64, _>(StandardNormal) / self.precision.sample(rng).sqrt()
+        let z: f64 = rng.sample(StandardNormal);
+        let precision = self.precision.sample(rng);
+        self.location + self.scale * z / precision.sqrt()
     }
 }
 
@@ -91,7 +98,7 @@ impl Cauchy {
         StudentT::new(1.0, location, scale).map(Self)
     }
 
-    /// The log-density.
+    /// The logarithm of the density at `x`.
     pub fn ln_pdf(&self, x: f64) -> f64 {
         self.0.ln_pdf(x)
     }
@@ -108,18 +115,19 @@ impl Distribution<f64> for Cauchy {
 pub struct Gamma {
     shape: f64,
     rate: f64,
+    /// The same shape with a rate of 1.
     standard: rand_distr::Gamma<f64>,
 }
 
 impl Gamma {
-    /// Fails unless both are positive.
+    /// Fails unless the shape and the rate are positive.
     pub fn new(shape: f64, rate: f64) -> Result<Self, Error> {
         let standard = rand_distr::Gamma::new(positive("the shape", shape)?, 1.0);
         let standard = standard.map_err(|error| Error::Model(error.to_string()))?;
         Ok(Self { shape, rate: positive("the rate", rate)?, standard })
     }
 
-    /// The log-density.
+    /// The logarithm of the density at `x`.
     pub fn ln_pdf(&self, x: f64) -> f64 {
         if x <= 0.0 {
             return f64::NEG_INFINITY;
@@ -139,12 +147,12 @@ impl Distribution<f64> for Gamma {
 pub struct InverseGamma(Gamma);
 
 impl InverseGamma {
-    /// Fails unless both are positive.
+    /// Fails unless the shape and the scale are positive.
     pub fn new(shape: f64, scale: f64) -> Result<Self, Error> {
         Gamma::new(shape, positive("the scale", scale)?).map(Self)
     }
 
-    /// The log-density.
+    /// The logarithm of the density at `x`.
     pub fn ln_pdf(&self, x: f64) -> f64 {
         if x <= 0.0 { f64::NEG_INFINITY } else { self.0.ln_pdf(1.0 / x) - 2.0 * x.ln() }
     }
@@ -168,7 +176,9 @@ impl MultiNormal {
     pub fn new(mean: Array1<f64>, factor: Array2<f64>) -> Result<Self, Error> {
         let size = mean.len();
         require(factor.dim() == (size, size), "the mean's length", "the factor's height and width", size as f64)?;
-        mean.iter().chain(&factor).try_for_each(|&value| finite("every entry", value).map(drop))?;
+        for &entry in mean.iter().chain(&factor) {
+            finite("every entry", entry)?;
+        }
         for ((i, j), &entry) in factor.indexed_iter() {
             require(j != i || entry > 0.0, "the factor's diagonal", "positive", entry)?;
             require(j <= i || entry == 0.0, "an entry above the factor's diagonal", "zero", entry)?;
@@ -181,18 +191,20 @@ impl MultiNormal {
         if x.len() != self.mean.len() {
             return f64::NAN;
         }
-        let mut standard = Array1::zeros(x.len());
+        // Solves L·z = x − mean, row by row.
+        let mut z = Array1::zeros(x.len());
         for (i, row) in self.factor.rows().into_iter().enumerate() {
-            standard[i] = (x[i] - self.mean[i] - row.dot(&standard)) / row[i];
+            z[i] = (x[i] - self.mean[i] - row.dot(&z)) / row[i];
         }
-        -0.5 * standard.dot(&standard) - self.factor.diag().iter().map(|l| l.ln() + LN_ROOT_TAU).sum::<f64>()
+        let ln_normaliser: f64 = self.factor.diag().iter().map(|entry| entry.ln() + LN_ROOT_TAU).sum();
+        -0.5 * z.dot(&z) - ln_normaliser
     }
 }
 
 impl Distribution<Array1<f64>> for MultiNormal {
     fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> Array1<f64> {
-        &self.mean
-            + self.factor.dot(&Array1::<f64>::from_shape_simple_fn(self.mean.len(), || rng.sample(StandardNormal)))
+        let z = Array1::<f64>::from_shape_simple_fn(self.mean.len(), || rng.sample(StandardNormal));
+        &self.mean + self.factor.dot(&z)
     }
 }
 
@@ -207,7 +219,7 @@ pub struct Lkj {
 impl Lkj {
     /// Fails unless η is positive and the size from 1 to 10,000.
     pub fn new(size: usize, eta: f64) -> Result<Self, Error> {
-        require((1..=10_000).contains(&size), "the size", "from 1 to 10,000", size as f64)?;
+        require((1..=MAX_LKJ_SIZE).contains(&size), "the size", "from 1 to 10,000", size as f64)?;
         positive("the LKJ shape", eta)?;
         let columns = (2..=size).map(|next| Gamma::new(eta + 0.5 * (size - next) as f64, 1.0));
         Ok(Self { eta, columns: columns.collect::<Result<_, _>>()? })
@@ -218,7 +230,8 @@ impl Lkj {
         if factor.dim() != (self.size(), self.size()) {
             return f64::NAN;
         }
-        self.powers().zip(factor.diag()).map(|(power, l)| power * l.ln()).sum::<f64>() - self.ln_normaliser()
+        let ln_kernel: f64 = self.powers().zip(factor.diag()).map(|(power, entry)| power * entry.ln()).sum();
+        ln_kernel - self.ln_normaliser()
     }
 
     fn size(&self) -> usize {
@@ -230,9 +243,14 @@ impl Lkj {
         (1..=self.size()).map(|row| (self.size() - row) as f64 + 2.0 * self.eta - 2.0)
     }
 
+    /// The logarithm of the constant that the density is divided by.
     pub(crate) fn ln_normaliser(&self) -> f64 {
-        let each = |b: f64| (2.0 * b - 1.0) * LN_2 + ln_beta(b, b);
-        self.columns.iter().enumerate().map(|(j, gamma)| (self.columns.len() - j) as f64 * each(gamma.shape)).sum()
+        let column_term = |(column, gamma): (usize, &Gamma)| {
+            let entries_below_diagonal = (self.columns.len() - column) as f64;
+            let b = gamma.shape;
+            entries_below_diagonal * ((2.0 * b - 1.0) * LN_2 + ln_beta(b, b))
+        };
+        self.columns.iter().enumerate().map(column_term).sum()
     }
 }
 
@@ -240,14 +258,16 @@ impl Distribution<Array2<f64>> for Lkj {
     fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> Array2<f64> {
         let mut factor = Array2::zeros((self.size(), self.size()));
         for i in 0..self.size() {
-            let mut length = 1.0;
+            let mut remaining_length = 1.0;
             for (j, gamma) in self.columns[..i].iter().enumerate() {
-                let (a, b) = (gamma.sample(rng), gamma.sample(rng));
+                // a/(a + b) is a beta variate, which this stretches onto (−1, 1).
+                let a = gamma.sample(rng);
+                let b = gamma.sample(rng);
                 let partial = (a - b) / (a + b).max(f64::MIN_POSITIVE);
-                factor[(i, j)] = partial * length;
-                length *= (1.0 - partial * partial).sqrt();
+                factor[(i, j)] = partial * remaining_length;
+                remaining_length *= (1.0 - partial * partial).sqrt();
             }
-            factor[(i, i)] = length;
+            factor[(i, i)] = remaining_length;
         }
         factor
     }

@@ -23,7 +23,7 @@ pub enum Error {
     #[error("chain {chain} found no usable step size: the density may be improper or not continuous")]
     #[non_exhaustive]
     StepSize {
-        /// Counted from 0.
+        /// The chain's index, counted from 0.
         chain: usize,
     },
     /// The optimiser could not run.
@@ -34,6 +34,7 @@ pub enum Error {
     Cancelled,
 }
 
+/// Fails with [`Error::Setting`] unless the condition holds.
 pub(crate) fn require(holds: bool, name: &'static str, expected: &'static str, value: f64) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Setting { name, expected, value }) }
 }

@@ -6,11 +6,28 @@ use argmin::core::{CostFunction, Executor, Gradient, State};
 use argmin::solver::linesearch::MoreThuenteLineSearch;
 use argmin::solver::quasinewton::LBFGS;
 
-use crate::{Error, LogDensity, Model, Workspace};
+use crate::density::LogDensity;
+use crate::error::Error;
+use crate::graph::{Model, Workspace};
 
+// These limits and tolerances were chosen by hand.
+
+/// The most iterations of one run of L-BFGS.
 const MAX_ITERATIONS: u64 = 2_000;
-/// Each failed line search starts afresh from the best point, with no memory of curvature.
-const RESTARTS: usize = 20;
+/// The most runs. After a failed line search, the next starts from the best point with no memory of curvature.
+const MAX_RUNS: usize = 20;
+/// The number of past steps from which L-BFGS estimates the curvature.
+const HISTORY: usize = 10;
+/// The shortest step of a line search, as a multiple of its direction.
+const MIN_STEP: f64 = 1e-20;
+/// The longest step of a line search, as a multiple of its direction.
+const MAX_STEP: f64 = 1e10;
+/// A run stops when the norm of the log-density's gradient is below this.
+const STOPPING_GRADIENT: f64 = 1e-9;
+/// A point is a mode if its gradient's norm is at most this times √(1 + |log-density|).
+const CONVERGED_GRADIENT: f64 = 1e-6;
+/// The cost where the density is not finite. The line search backs away from a large cost, but not from a NaN.
+const REJECTED_COST: f64 = 1e100;
 
 /// The highest point of a density over the constrained parameters, and why the search for it stopped.
 #[derive(Clone, Debug)]
@@ -28,13 +45,16 @@ pub struct Mode {
     pub stopped: String,
 }
 
-struct Downhill<'a> {
+/// The negative log-density, as the cost that argmin minimises.
+struct Objective<'a> {
     model: &'a Model,
     /// The cost's divisor, which makes the first step of length 1.
     scale: f64,
     last: &'a RefCell<Evaluation>,
 }
 
+/// The density at the last point that was asked for.
+///
 /// argmin asks for the cost and the gradient in turn, and one pass gives both.
 struct Evaluation {
     workspace: Workspace,
@@ -44,6 +64,7 @@ struct Evaluation {
 }
 
 impl Evaluation {
+    /// Evaluates the model at `position`, unless that is the last point.
     fn move_to(&mut self, model: &Model, position: &[f64]) -> &Self {
         if self.position != position {
             self.position = position.to_vec();
@@ -52,36 +73,39 @@ impl Evaluation {
         self
     }
 
-    fn slope(&self) -> f64 {
-        self.gradient.iter().map(|g| g * g).sum::<f64>().sqrt()
+    fn gradient_norm(&self) -> f64 {
+        self.gradient.iter().map(|partial| partial * partial).sum::<f64>().sqrt()
+    }
+
+    fn is_stationary(&self) -> bool {
+        self.gradient_norm() <= CONVERGED_GRADIENT * (1.0 + self.log_density.abs()).sqrt()
     }
 
     fn is_finite(&self) -> bool {
-        self.log_density.is_finite() && self.slope().is_finite()
+        self.log_density.is_finite() && self.gradient_norm().is_finite()
     }
 }
 
-impl CostFunction for Downhill<'_> {
+impl CostFunction for Objective<'_> {
     type Param = Vec<f64>;
     type Output = f64;
 
     fn cost(&self, position: &Vec<f64>) -> Result<f64, argmin::core::Error> {
         let mut last = self.last.borrow_mut();
         let here = last.move_to(self.model, position);
-        // The line search backs away from a large cost, but not from a NaN.
-        Ok(if here.is_finite() { -here.log_density / self.scale } else { 1e100 })
+        Ok(if here.is_finite() { -here.log_density / self.scale } else { REJECTED_COST })
     }
 }
 
-impl Gradient for Downhill<'_> {
+impl Gradient for Objective<'_> {
     type Param = Vec<f64>;
     type Gradient = Vec<f64>;
 
     fn gradient(&self, position: &Vec<f64>) -> Result<Vec<f64>, argmin::core::Error> {
         let mut last = self.last.borrow_mut();
         let here = last.move_to(self.model, position);
-        let finite = here.is_finite();
-        Ok(here.gradient.iter().map(|g| if finite { -g / self.scale } else { 0.0 }).collect())
+        let is_finite = here.is_finite();
+        Ok(here.gradient.iter().map(|partial| if is_finite { -partial / self.scale } else { 0.0 }).collect())
     }
 }
 
@@ -93,31 +117,48 @@ impl Model {
     /// [`Mode::converged`].
     pub fn mode(&self, start: &[f64]) -> Result<Mode, Error> {
         let model = self.without_jacobians();
-        let (workspace, gradient) = (model.workspace(), vec![0.0; model.dim()]);
-        let last = RefCell::new(Evaluation { workspace, position: Vec::new(), gradient, log_density: f64::NAN });
+        let last = RefCell::new(Evaluation {
+            workspace: model.workspace(),
+            position: Vec::new(),
+            gradient: vec![0.0; model.dim()],
+            log_density: f64::NAN,
+        });
         if !last.borrow_mut().move_to(&model, start).is_finite() {
             return Err(Error::Start("the start has the wrong length, or the density is not finite there".to_owned()));
         }
-        let failed = |error: argmin::core::Error| Error::Optimiser(error.to_string());
-        let is_flat = |at: &Evaluation| at.slope() <= 1e-6 * (1.0 + at.log_density.abs()).sqrt();
-        let (mut position, mut stopped) = (start.to_vec(), "the start is a mode".to_owned());
-        for _ in 0..RESTARTS {
-            if is_flat(&last.borrow()) {
+        let mut position = start.to_vec();
+        let mut stopped = "the start is a mode".to_owned();
+        for _ in 0..MAX_RUNS {
+            if last.borrow().is_stationary() {
                 break;
             }
-            let scale = last.borrow().slope().max(1.0);
-            let search = MoreThuenteLineSearch::new().with_bounds(1e-20, 1e10).map_err(failed)?;
-            let solver = LBFGS::new(search, 10).with_tolerance_grad(1e-9 / scale).map_err(failed)?;
-            let run = Executor::new(Downhill { model: &model, scale, last: &last }, solver)
-                .configure(|state| state.param(position.clone()).max_iters(MAX_ITERATIONS))
-                .run()
-                .map_err(failed)?;
-            stopped = run.state.get_termination_status().to_string();
-            position = run.state.get_best_param().cloned().unwrap_or(position);
+            let scale = last.borrow().gradient_norm().max(1.0);
+            let objective = Objective { model: &model, scale, last: &last };
+            let outcome = minimise(objective, position).map_err(|error| Error::Optimiser(error.to_string()))?;
+            position = outcome.position;
+            stopped = outcome.stopped;
             last.borrow_mut().move_to(&model, &position);
         }
         let last = last.into_inner();
         let values = model.report_without_noise(&position);
-        Ok(Mode { values, position, log_density: last.log_density, converged: is_flat(&last), stopped })
+        Ok(Mode { values, position, log_density: last.log_density, converged: last.is_stationary(), stopped })
     }
+}
+
+/// The best point of one run of L-BFGS, and why the run stopped.
+struct RunOutcome {
+    position: Vec<f64>,
+    stopped: String,
+}
+
+fn minimise(objective: Objective<'_>, start: Vec<f64>) -> Result<RunOutcome, argmin::core::Error> {
+    let line_search = MoreThuenteLineSearch::new().with_bounds(MIN_STEP, MAX_STEP)?;
+    let solver = LBFGS::new(line_search, HISTORY).with_tolerance_grad(STOPPING_GRADIENT / objective.scale)?;
+    let executor =
+        Executor::new(objective, solver).configure(|state| state.param(start.clone()).max_iters(MAX_ITERATIONS));
+    let state = executor.run()?.state;
+    Ok(RunOutcome {
+        position: state.get_best_param().cloned().unwrap_or(start),
+        stopped: state.get_termination_status().to_string(),
+    })
 }

@@ -1,14 +1,14 @@
 //! Every draw of a run.
 
-use std::io::{self, Write};
-
 use ndarray::{Array3, ArrayView2, ArrayView3, Axis};
 use rayon::prelude::*;
 
-use super::chain::{ChainState, Record};
-use super::{Nuts, Transition};
-use crate::Error;
+use super::chain::Recorder;
+use super::launch::ChainState;
+use super::settings::Nuts;
+use super::tree::Transition;
 use crate::diagnostics::{Health, Summariser, Summary};
+use crate::error::Error;
 
 /// The draws of a run, with what the sampler noted about each.
 #[derive(Clone, Debug)]
@@ -19,15 +19,17 @@ pub struct Posterior {
     states: Vec<ChainState>,
 }
 
-pub(super) struct KeepAll<'a> {
-    rest: &'a mut [f64],
-    width: usize,
+/// Keeps every draw of one chain.
+pub(super) struct DrawRecorder<'a> {
+    /// The chain's part of the array of draws that is not yet written.
+    unwritten: &'a mut [f64],
+    values_per_draw: usize,
     transitions: Vec<Transition>,
 }
 
-impl Record for KeepAll<'_> {
-    fn next(&mut self) -> &mut [f64] {
-        self.rest.split_off_mut(..self.width).unwrap_or_default()
+impl Recorder for DrawRecorder<'_> {
+    fn next_draw(&mut self) -> &mut [f64] {
+        self.unwritten.split_off_mut(..self.values_per_draw).unwrap_or_default()
     }
 
     fn commit(&mut self, transition: Transition) {
@@ -36,20 +38,21 @@ impl Record for KeepAll<'_> {
 }
 
 impl Posterior {
+    /// Makes a recorder for each chain, has `run` fill them, and joins the results.
     pub(super) fn collect(
         nuts: &Nuts,
         names: Vec<String>,
-        run: impl FnOnce(&mut [KeepAll<'_>]) -> Result<Vec<ChainState>, Error>,
+        run: impl FnOnce(&mut [DrawRecorder<'_>]) -> Result<Vec<ChainState>, Error>,
     ) -> Result<Self, Error> {
         let mut draws = Array3::zeros((nuts.chains, nuts.draws, names.len()));
-        let chains = draws.outer_iter_mut().map(|chain| KeepAll {
-            rest: chain.into_slice().unwrap_or_default(),
-            width: names.len(),
+        let chains = draws.outer_iter_mut().map(|chain| DrawRecorder {
+            unwritten: chain.into_slice().unwrap_or_default(),
+            values_per_draw: names.len(),
             transitions: Vec::with_capacity(nuts.draws),
         });
-        let mut records: Vec<KeepAll<'_>> = chains.collect();
-        let states = run(&mut records)?;
-        let transitions = records.into_iter().map(|record| record.transitions).collect();
+        let mut recorders: Vec<DrawRecorder<'_>> = chains.collect();
+        let states = run(&mut recorders)?;
+        let transitions = recorders.into_iter().map(|recorder| recorder.transitions).collect();
         Ok(Self { names, draws, transitions, states })
     }
 
@@ -65,7 +68,8 @@ impl Posterior {
 
     /// The draws of one value, as chain × draw.
     pub fn get(&self, name: &str) -> Option<ArrayView2<'_, f64>> {
-        self.names.iter().position(|other| other == name).map(|index| self.draws.index_axis(Axis(2), index))
+        let index = self.names.iter().position(|other| other == name)?;
+        Some(self.draws.index_axis(Axis(2), index))
     }
 
     /// The moments, quantiles and diagnostics of one value.
@@ -73,7 +77,7 @@ impl Posterior {
         self.get(name).map(Summary::of)
     }
 
-    /// The same for every value, in the order of the names.
+    /// The moments, quantiles and diagnostics of every value, in the order of the names.
     pub fn summaries(&self) -> Vec<Summary> {
         let (chains, draws, values) = self.draws.dim();
         let summariser = Summariser::new(chains, draws);
@@ -99,43 +103,13 @@ impl Posterior {
     pub fn states(&self) -> &[ChainState] {
         &self.states
     }
+}
 
-    /// Writes one chain in Stan's CSV layout, which ArviZ's `from_cmdstan` reads: `beta[2]` becomes `beta.2`.
-    ///
-    /// That layout knows only numbered elements, so labelled ones are numbered in their order.
-    pub fn write_stan_csv(&self, chain: usize, mut out: impl Write) -> io::Result<()> {
-        let transitions = self.transitions.get(chain).ok_or_else(|| io::Error::other(format!("no chain {chain}")))?;
-        let step = self.states[chain].step_size;
-        writeln!(out, "# num_samples = {}\n# num_warmup = 0\n# save_warmup = 0\n# thin = 1", transitions.len())?;
-        write!(out, "lp__,accept_stat__,stepsize__,treedepth__,n_leapfrog__,divergent__,energy__")?;
-        for group in self.names.chunk_by(|a, b| stem(a) == stem(b)) {
-            let numbered = group
-                .iter()
-                .all(|name| label(name).split(',').all(|n| n.starts_with(|c| c != '0') && n.parse::<u32>().is_ok()));
-            let matrix = numbered && label(&group[0]).contains(',');
-            for (index, name) in group.iter().enumerate() {
-                let stem = stem(name).replace(|c: char| !c.is_alphanumeric(), "_");
-                match label(name) {
-                    "" if group.len() == 1 => write!(out, ",{stem}")?,
-                    indices if matrix => write!(out, ",{stem}.{}", indices.replace(',', "."))?,
-                    _ => write!(out, ",{stem}.{}", index + 1)?,
-                }
-            }
-        }
-        for (t, values) in transitions.iter().zip(self.draws.index_axis(Axis(0), chain).rows()) {
-            let divergent = u8::from(t.divergent);
-            write!(out, "\n{},{},{step},{},{},{divergent},{}", t.log_density, t.accept, t.depth, t.steps, t.energy)?;
-            values.iter().try_for_each(|value| write!(out, ",{value}"))?;
-        }
-        writeln!(out)?;
-        out.flush()
+// This stands here so that `diagnostics` need not know of the sampler.
+impl Health {
+    /// The worst of these summaries of a posterior. Constants, such as a factor's upper triangle, do not count.
+    pub fn of(posterior: &Posterior, summaries: &[Summary]) -> Self {
+        let draws = posterior.transitions().iter().map(Vec::len).sum();
+        Self::from_summaries(summaries, draws, posterior.divergences())
     }
-}
-
-fn stem(name: &str) -> &str {
-    name.split_once('[').map_or(name, |(stem, _)| stem)
-}
-
-fn label(name: &str) -> &str {
-    name.split_once('[').map_or("", |(_, rest)| rest.trim_end_matches(']'))
 }

@@ -1,10 +1,12 @@
 //! A run summarised as it goes, for models too large to keep their draws.
 
-use super::adapt::Moments;
-use super::chain::{ChainState, Record};
-use super::{Nuts, Transition};
-use crate::Error;
+use super::chain::Recorder;
+use super::launch::ChainState;
+use super::moments::Moments;
+use super::settings::Nuts;
+use super::tree::Transition;
 use crate::block::{Block, flat, flat_mut, zeros};
+use crate::error::Error;
 
 /// The moments and rough diagnostics of each reported value, in the order of `names`.
 ///
@@ -28,76 +30,120 @@ pub struct RunningSummary {
     pub states: Vec<ChainState>,
 }
 
-pub(super) struct KeepMoments {
+/// Keeps the running moments of one chain.
+pub(super) struct MomentRecorder {
+    /// The number of draws that the chain will make.
     draws: usize,
-    width: usize,
+    values_per_draw: usize,
+    /// The number of draws so far.
     done: usize,
     divergences: usize,
-    values: Vec<Block>,
-    halves: [Moments; 2],
+    latest_draw: Vec<Block>,
+    first_half: Moments,
+    second_half: Moments,
+    /// The batch that is being filled. Each has √draws draws.
     batch: Moments,
+    /// The moments of the finished batches' means.
     batch_means: Moments,
 }
 
-impl Record for KeepMoments {
-    fn next(&mut self) -> &mut [f64] {
-        &mut flat_mut(&mut self.values)[..self.width]
-    }
-
-    fn commit(&mut self, transition: Transition) {
-        self.halves[usize::from(2 * self.done >= self.draws)].push(&self.values);
-        self.batch.push(&self.values);
-        self.done += 1;
-        self.divergences += usize::from(transition.divergent);
-        if self.done.is_multiple_of(self.draws.isqrt()) {
-            self.batch_means.push(&self.batch.mean);
-            self.batch = Moments::new(self.width);
+impl MomentRecorder {
+    fn new(draws: usize, values_per_draw: usize) -> Self {
+        Self {
+            draws,
+            values_per_draw,
+            done: 0,
+            divergences: 0,
+            latest_draw: zeros(values_per_draw),
+            first_half: Moments::new(values_per_draw),
+            second_half: Moments::new(values_per_draw),
+            batch: Moments::new(values_per_draw),
+            batch_means: Moments::new(values_per_draw),
         }
     }
 }
 
-/// The count, the mean, and the sums of squares within and between the groups, of one value.
-fn pool(groups: &[&Moments], index: usize) -> [f64; 4] {
-    let sum = |f: &dyn Fn(&Moments) -> f64| groups.iter().map(|group| f(group)).sum::<f64>();
-    let count = sum(&|group| group.count);
-    let mean = sum(&|group| group.count * flat(&group.mean)[index]) / count;
-    let between = sum(&|group| group.count * (flat(&group.mean)[index] - mean).powi(2));
-    [count, mean, sum(&|group| flat(&group.squares)[index]), between]
+impl Recorder for MomentRecorder {
+    fn next_draw(&mut self) -> &mut [f64] {
+        &mut flat_mut(&mut self.latest_draw)[..self.values_per_draw]
+    }
+
+    fn commit(&mut self, transition: Transition) {
+        let half = if 2 * self.done < self.draws { &mut self.first_half } else { &mut self.second_half };
+        half.push(&self.latest_draw);
+        self.batch.push(&self.latest_draw);
+        self.done += 1;
+        self.divergences += usize::from(transition.divergent);
+        if self.done.is_multiple_of(self.draws.isqrt()) {
+            self.batch_means.push(&self.batch.mean);
+            self.batch = Moments::new(self.values_per_draw);
+        }
+    }
+}
+
+/// One value's moments over several groups of draws, as in an analysis of variance.
+struct Pooled {
+    groups: f64,
+    count: f64,
+    mean: f64,
+    /// The sum of squares within the groups.
+    within: f64,
+    /// The sum of squares between the groups.
+    between: f64,
+}
+
+impl Pooled {
+    /// Pools the value at `index` of each group.
+    fn new(groups: &[&Moments], index: usize) -> Self {
+        let mean_of = |group: &Moments| flat(&group.mean)[index];
+        let count: f64 = groups.iter().map(|group| group.count).sum();
+        let mean = groups.iter().map(|group| group.count * mean_of(group)).sum::<f64>() / count;
+        let within = groups.iter().map(|group| flat(&group.squares)[index]).sum();
+        let between = groups.iter().map(|group| group.count * (mean_of(group) - mean).powi(2)).sum();
+        Self { groups: groups.len() as f64, count, mean, within, between }
+    }
+
+    fn variance(&self) -> f64 {
+        (self.within + self.between) / (self.count - 1.0)
+    }
+
+    /// R-hat, when the groups are the halves of the chains.
+    fn rhat(&self) -> f64 {
+        let Self { groups, count, within, between, .. } = *self;
+        let total_variance = within / count + between / count * groups / (groups - 1.0);
+        let within_variance = within / (count - groups);
+        (total_variance / within_variance).sqrt()
+    }
+
+    /// The effective size of draws with this variance, when the pooled values are their batch means.
+    fn batch_means_ess(&self, variance: f64) -> f64 {
+        variance * self.count * (self.count - 1.0) / (self.within + self.between)
+    }
 }
 
 impl RunningSummary {
+    /// Makes a recorder for each chain, has `run` fill them, and pools the results.
     pub(super) fn collect(
         nuts: &Nuts,
         names: Vec<String>,
-        run: impl FnOnce(&mut [KeepMoments]) -> Result<Vec<ChainState>, Error>,
+        run: impl FnOnce(&mut [MomentRecorder]) -> Result<Vec<ChainState>, Error>,
     ) -> Result<Self, Error> {
-        let width = names.len();
-        let new = || Moments::new(width);
-        let record = |_| KeepMoments {
-            draws: nuts.draws,
-            width,
-            done: 0,
-            divergences: 0,
-            values: zeros(width),
-            halves: [new(), new()],
-            batch: new(),
-            batch_means: new(),
-        };
-        let mut records: Vec<KeepMoments> = (0..nuts.chains).map(record).collect();
-        let states = run(&mut records)?;
-        let divergences = records.iter().map(|record| record.divergences).sum();
-        let halves: Vec<&Moments> = records.iter().flat_map(|record| &record.halves).collect();
-        let batches: Vec<&Moments> = records.iter().map(|record| &record.batch_means).collect();
+        let values_per_draw = names.len();
+        let mut recorders: Vec<_> =
+            (0..nuts.chains).map(|_| MomentRecorder::new(nuts.draws, values_per_draw)).collect();
+        let states = run(&mut recorders)?;
+        let divergences = recorders.iter().map(|chain| chain.divergences).sum();
+        let halves: Vec<&Moments> =
+            recorders.iter().flat_map(|chain| [&chain.first_half, &chain.second_half]).collect();
+        let batch_means: Vec<&Moments> = recorders.iter().map(|chain| &chain.batch_means).collect();
         let mut summary = Self { names, mean: vec![], sd: vec![], rhat: vec![], ess: vec![], divergences, states };
-        for index in 0..width {
-            let ([count, mean, within, between], groups) = (pool(&halves, index), halves.len() as f64);
-            let variance = (within + between) / (count - 1.0);
-            let inflated = within / count + between / count * groups / (groups - 1.0);
-            let [batch_count, _, batch_within, batch_between] = pool(&batches, index);
-            summary.mean.push(mean);
+        for index in 0..values_per_draw {
+            let pooled = Pooled::new(&halves, index);
+            let variance = pooled.variance();
+            summary.mean.push(pooled.mean);
             summary.sd.push(variance.sqrt());
-            summary.rhat.push((inflated / (within / (count - groups))).sqrt());
-            summary.ess.push(variance * batch_count * (batch_count - 1.0) / (batch_within + batch_between));
+            summary.rhat.push(pooled.rhat());
+            summary.ess.push(Pooled::new(&batch_means, index).batch_means_ess(variance));
         }
         Ok(summary)
     }

@@ -3,13 +3,16 @@
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::point::{Hamiltonian, Point, turns};
-use crate::LogDensity;
+use super::hamiltonian::{Hamiltonian, Point, is_u_turn};
+use crate::density::LogDensity;
 
-/// Three points for each level, and a few more, must fit a 64-bit mask.
+/// The most doublings of a trajectory. Three points for each, and a few more, must fit a 64-bit mask.
 pub(super) const MAX_DEPTH: u32 = 16;
-/// A step whose energy has risen by more than this has diverged.
+/// A step whose energy has risen by more than this has diverged. It is the limit that Stan uses.
 const MAX_ENERGY_ERROR: f64 = 1000.0;
+/// The cap on a point's log-weight, which only stops an overflow: a chain in equilibrium reaches it with
+/// probability e⁻⁶⁰⁰.
+const MAX_LN_WEIGHT: f64 = 600.0;
 
 /// How one draw came about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,20 +37,59 @@ pub struct Transition {
 struct Span {
     first: usize,
     last: usize,
+    /// The point that has been drawn from the span, by the points' weights.
     chosen: usize,
     /// Σ exp(initial energy − energy)
     weight: f64,
 }
 
 impl Span {
-    fn mask(self) -> u64 {
+    fn single(point: usize, weight: f64) -> Self {
+        Self { first: point, last: point, chosen: point, weight }
+    }
+
+    /// This span followed by `later`, with the chosen point of one of them.
+    fn join(self, later: Self, choose_later: bool) -> Self {
+        let chosen = if choose_later { later.chosen } else { self.chosen };
+        Self { first: self.first, last: later.last, chosen, weight: self.weight + later.weight }
+    }
+
+    /// One bit for each point of the pool that the span refers to.
+    fn points_in_use(self) -> u64 {
         1 << self.first | 1 << self.last | 1 << self.chosen
     }
 }
 
+/// The outcome of one leapfrog step.
+#[derive(Clone, Copy)]
+struct Leaf {
+    /// The new point's index in the pool.
+    point: usize,
+    is_u_turn: bool,
+}
+
+/// The points that one doubling adds.
+struct Subtree {
+    span: Span,
+    last_step_is_u_turn: bool,
+}
+
+/// What is counted while a trajectory grows.
+#[derive(Default)]
+struct Tally {
+    initial_energy: f64,
+    accept_sum: f64,
+    steps: u32,
+    depth: u32,
+    divergent: bool,
+}
+
+/// A chain's current point, and the room in which it grows trajectories.
+///
 /// Points are written once and then only referred to, so growing a tree copies no vector.
 pub(super) struct Trajectory {
     pool: Vec<Point>,
+    /// The index in the pool of the chain's current point.
     current: usize,
     /// Finished subtrees that wait for their second half.
     waiting: Vec<Span>,
@@ -63,107 +105,126 @@ impl Trajectory {
     }
 
     /// The acceptance of a single step with a new momentum. The chain does not move.
-    pub fn probe(&mut self, system: &mut Hamiltonian<'_, impl LogDensity>, step: f64, rng: &mut impl Rng) -> f64 {
-        system.draw_momentum(&mut self.pool[self.current], rng);
-        let (next, _) = self.step(system, self.current, 1 << self.current, step);
-        let gain = self.current().energy - self.pool[next].energy;
-        if gain.is_finite() { gain.min(0.0).exp() } else { 0.0 }
+    pub fn single_step_acceptance(
+        &mut self,
+        hamiltonian: &mut Hamiltonian<'_, impl LogDensity>,
+        step: f64,
+        rng: &mut impl Rng,
+    ) -> f64 {
+        hamiltonian.draw_momentum(&mut self.pool[self.current], rng);
+        let leaf = self.leapfrog(hamiltonian, self.current, 1 << self.current, step);
+        let ln_weight = self.current().energy - self.pool[leaf.point].energy;
+        if ln_weight.is_finite() { ln_weight.min(0.0).exp() } else { 0.0 }
     }
 
+    /// Moves the chain to its next draw.
     pub fn transition(
         &mut self,
-        system: &mut Hamiltonian<'_, impl LogDensity>,
+        hamiltonian: &mut Hamiltonian<'_, impl LogDensity>,
         step: f64,
         max_depth: u32,
         rng: &mut impl Rng,
     ) -> Transition {
-        system.draw_momentum(&mut self.pool[self.current], rng);
-        let mut stats = Transition { energy: self.current().energy, ..Transition::default() };
-        let mut whole = Span { first: self.current, last: self.current, chosen: self.current, weight: 1.0 };
+        hamiltonian.draw_momentum(&mut self.pool[self.current], rng);
+        let mut tally = Tally { initial_energy: self.current().energy, ..Tally::default() };
+        let mut tree = Span::single(self.current, 1.0);
         let mut direction = 1.0;
-        while stats.depth < max_depth {
+        while tally.depth < max_depth {
+            // The tree always grows beyond its last point, so to grow the other way it is reversed.
             if rng.random() {
-                (whole.first, whole.last, direction) = (whole.last, whole.first, -direction);
+                std::mem::swap(&mut tree.first, &mut tree.last);
+                direction = -direction;
             }
-            let Some((new, turned)) = self.subtree(system, whole, direction * step, &mut stats, rng) else { break };
+            let Some(subtree) = self.build_subtree(hamiltonian, tree, direction * step, &mut tally, rng) else { break };
+            let added = subtree.span;
             // Favouring the new half moves the draw further from the start, and keeps the target distribution.
-            let take = new.weight >= whole.weight || rng.random::<f64>() * whole.weight < new.weight;
-            let turned = if stats.depth == 0 { turned } else { self.joined_turns(whole, new, stats.depth, direction) };
-            whole = join(whole, new, take);
-            stats.depth += 1;
-            if turned {
+            let choose_added = added.weight >= tree.weight || rng.random::<f64>() * tree.weight < added.weight;
+            let has_turned = match tally.depth {
+                0 => subtree.last_step_is_u_turn,
+                depth => self.join_is_u_turn(tree, added, depth, direction),
+            };
+            tree = tree.join(added, choose_added);
+            tally.depth += 1;
+            if has_turned {
                 break;
             }
         }
-        self.current = whole.chosen;
-        let Point { log_density, energy, .. } = *self.current();
-        Transition { log_density, energy, accept: stats.accept / f64::from(stats.steps), ..stats }
+        self.current = tree.chosen;
+        Transition {
+            log_density: self.current().log_density,
+            energy: self.current().energy,
+            accept: tally.accept_sum / f64::from(tally.steps),
+            steps: tally.steps,
+            depth: tally.depth,
+            divergent: tally.divergent,
+        }
     }
 
-    /// Builds 2^depth points beyond `whole.last`, and says whether the last step turned.
-    /// Gives nothing if the new points diverge or turn among themselves.
-    fn subtree(
+    /// Builds 2^depth points beyond `tree.last`. Gives nothing if they diverge or make a U-turn among themselves.
+    fn build_subtree(
         &mut self,
-        system: &mut Hamiltonian<'_, impl LogDensity>,
-        whole: Span,
+        hamiltonian: &mut Hamiltonian<'_, impl LogDensity>,
+        tree: Span,
         step: f64,
-        stats: &mut Transition,
+        tally: &mut Tally,
         rng: &mut impl Rng,
-    ) -> Option<(Span, bool)> {
+    ) -> Option<Subtree> {
         self.waiting.clear();
-        let (mut tip, mut step_turned) = (whole.last, false);
-        for leaf in 0..1_u32 << stats.depth {
-            let in_use = self.waiting.iter().fold(whole.mask(), |mask, span| mask | span.mask());
-            (tip, step_turned) = self.step(system, tip, in_use, step);
-            stats.steps += 1;
-            let gain = stats.energy - self.pool[tip].energy;
-            if !gain.is_finite() || gain < -MAX_ENERGY_ERROR {
-                stats.divergent = true;
+        let mut leaf = Leaf { point: tree.last, is_u_turn: false };
+        for leaf_number in 0..1_u32 << tally.depth {
+            let in_use = self.waiting.iter().fold(tree.points_in_use(), |mask, span| mask | span.points_in_use());
+            leaf = self.leapfrog(hamiltonian, leaf.point, in_use, step);
+            tally.steps += 1;
+            let ln_weight = tally.initial_energy - self.pool[leaf.point].energy;
+            if !ln_weight.is_finite() || ln_weight < -MAX_ENERGY_ERROR {
+                tally.divergent = true;
                 return None;
             }
-            // The cap only stops an overflow: a chain in equilibrium reaches it with probability e⁻⁶⁰⁰.
-            let mut span = Span { first: tip, last: tip, chosen: tip, weight: gain.min(600.0).exp() };
-            stats.accept += span.weight.min(1.0);
-            for level in 0..leaf.trailing_ones() {
+            let mut span = Span::single(leaf.point, ln_weight.min(MAX_LN_WEIGHT).exp());
+            tally.accept_sum += span.weight.min(1.0);
+            // As in a binary counter, each trailing 1 of the leaf's number completes one more level of the tree.
+            for level in 0..leaf_number.trailing_ones() {
                 let earlier = self.waiting.pop()?;
-                let turned =
-                    if level == 0 { step_turned } else { self.joined_turns(earlier, span, level, step.signum()) };
-                if turned {
+                let has_turned =
+                    if level == 0 { leaf.is_u_turn } else { self.join_is_u_turn(earlier, span, level, step.signum()) };
+                if has_turned {
                     return None;
                 }
-                span = join(earlier, span, rng.random::<f64>() * (earlier.weight + span.weight) < span.weight);
+                let choose_later = rng.random::<f64>() * (earlier.weight + span.weight) < span.weight;
+                span = earlier.join(span, choose_later);
             }
             self.waiting.push(span);
         }
-        Some((self.waiting.pop()?, step_turned))
+        Some(Subtree { span: self.waiting.pop()?, last_step_is_u_turn: leaf.is_u_turn })
     }
 
-    /// Checks two joined spans of 2^`level` points, and each with one point of the other: a turn can hide in the seam.
-    /// Four points are too few to come full circle, which is how it hides.
-    fn joined_turns(&self, a: Span, b: Span, level: u32, direction: f64) -> bool {
-        let checks = [(a.first, b.last), (a.first, b.first), (a.last, b.last)];
-        let needed = if level > 1 { 3 } else { 1 };
-        checks[..needed].iter().any(|&(from, to)| turns(&self.pool[from], &self.pool[to], direction))
+    /// Whether two adjacent spans of 2^`level` points each make a U-turn together.
+    ///
+    /// A path that comes full circle hides its turn from its two ends, so each span is also checked with the nearest
+    /// point of the other. Four points are too few to come full circle.
+    fn join_is_u_turn(&self, earlier: Span, later: Span, level: u32, direction: f64) -> bool {
+        let turns = |start: usize, end: usize| is_u_turn(&self.pool[start], &self.pool[end], direction);
+        if turns(earlier.first, later.last) {
+            return true;
+        }
+        level > 1 && (turns(earlier.first, later.first) || turns(earlier.last, later.last))
     }
 
-    fn step(
+    /// Takes a step from the point `from`, into the first point of the pool whose bit is not set in `in_use`.
+    fn leapfrog(
         &mut self,
-        system: &mut Hamiltonian<'_, impl LogDensity>,
+        hamiltonian: &mut Hamiltonian<'_, impl LogDensity>,
         from: usize,
         in_use: u64,
         step: f64,
-    ) -> (usize, bool) {
+    ) -> Leaf {
         let free = in_use.trailing_ones() as usize;
         if free == self.pool.len() {
-            self.pool.push(Point::new(system.dim));
+            self.pool.push(Point::new(hamiltonian.dim));
         }
         let mut next = std::mem::take(&mut self.pool[free]);
-        let turned = system.leapfrog(&self.pool[from], &mut next, step);
+        let is_u_turn = hamiltonian.leapfrog(&self.pool[from], &mut next, step);
         self.pool[free] = next;
-        (free, turned)
+        Leaf { point: free, is_u_turn }
     }
-}
-
-fn join(a: Span, b: Span, take_b: bool) -> Span {
-    Span { first: a.first, last: b.last, chosen: if take_b { b.chosen } else { a.chosen }, weight: a.weight + b.weight }
 }
