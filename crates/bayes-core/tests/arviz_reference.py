@@ -5,22 +5,38 @@ import math
 import arviz as az
 import numpy as np
 
+MULTIPLIER = 48271
+MODULUS = 2147483647
+
 
 def draws(carry: float, shift: float, chains: int, length: int) -> np.ndarray:
-    state, last, values = 1, 0.0, []
+    """Skewed autoregressive chains, from the MINSTD generator, each shifted further than the one before."""
+    state = 1
+    last = 0.0
+    values = []
     for index in range(chains * length):
-        state = state * 48271 % 2147483647
-        last = carry * last - math.log(state / 2147483647)
+        state = state * MULTIPLIER % MODULUS
+        last = carry * last - math.log(state / MODULUS)
         values.append(last + shift * (index // length))
     return np.array(values).reshape(chains, length)
 
 
-for case in [(0.0, 0.0, 4, 500), (0.9, 0.0, 4, 501), (-0.5, 0.0, 2, 300), (0.5, 0.4, 3, 200)]:
-    x, axes = draws(*case), {"chain_axis": 0, "draw_axis": 1}
-    found = [
-        az.rhat(x, **axes),
-        az.ess(x, method="bulk", **axes),
-        az.ess(x, method="tail", prob=(0.05, 0.95), **axes),
-        az.mcse(x, method="mean", **axes),
-    ]
-    print(f"({case}, {[float(f'{value:.8g}') for value in found]}),")
+CASES = [
+    {"carry": 0.0, "shift": 0.0, "chains": 4, "length": 500},
+    {"carry": 0.9, "shift": 0.0, "chains": 4, "length": 501},
+    {"carry": -0.5, "shift": 0.0, "chains": 2, "length": 300},
+    {"carry": 0.5, "shift": 0.4, "chains": 3, "length": 200},
+]
+AXES = {"chain_axis": 0, "draw_axis": 1}
+
+for case in CASES:
+    x = draws(**case)
+    diagnostics = {
+        "rhat": az.rhat(x, **AXES),
+        "ess_bulk": az.ess(x, method="bulk", **AXES),
+        "ess_tail": az.ess(x, method="tail", prob=(0.05, 0.95), **AXES),
+        "mcse_mean": az.mcse(x, method="mean", **AXES),
+    }
+    given = ", ".join(f"{name}: {value}" for name, value in case.items())
+    found = ", ".join(f"{name}: {float(value):.8g}" for name, value in diagnostics.items())
+    print(f"(Series {{ {given} }}, Arviz {{ {found} }}),")

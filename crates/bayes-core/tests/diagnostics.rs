@@ -7,8 +7,10 @@ use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+/// Four chains of xₜ = carry·xₜ₋₁ + standard normal noise.
 fn autoregression(carry: f64, draws: usize) -> Array2<f64> {
-    let (mut rng, mut last) = (Xoshiro256PlusPlus::seed_from_u64(1), 0.0);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut last = 0.0;
     Array2::from_shape_simple_fn((4, draws), || {
         last = carry * last + rng.sample::<f64, _>(StandardNormal);
         last
@@ -29,7 +31,10 @@ fn effective_size_of_an_autoregression_is_as_in_theory() {
 
 #[test]
 fn a_stuck_a_shifted_and_a_narrow_chain_each_raise_r_hat() {
-    for fault in [|_| 0.3, |x| x + 1.0, |x| x * 0.3] as [fn(f64) -> f64; 3] {
+    let stuck: fn(f64) -> f64 = |_| 0.3;
+    let shifted = |x| x + 1.0;
+    let narrow = |x| x * 0.3;
+    for fault in [stuck, shifted, narrow] {
         let mut draws = autoregression(0.0, 1000);
         draws.row_mut(2).mapv_inplace(fault);
         assert!(Summary::of(draws.view()).rhat > 1.05);
@@ -40,7 +45,8 @@ fn a_stuck_a_shifted_and_a_narrow_chain_each_raise_r_hat() {
 fn a_funnel_is_caught_and_its_non_centred_form_passes() {
     let health = |centred: bool| {
         let model = Model::build(|m| {
-            let (ln_variance, x) = (m.real("v"), m.real(Name::unreported(("x", 9))));
+            let ln_variance = m.real("v");
+            let x = m.real(Name::unreported(("x", 9)));
             m.normal(ln_variance, 0.0, 3.0);
             m.normal(x, 0.0, if centred { (ln_variance * 0.5).exp() } else { m.constant(&[1.0]) });
         });
@@ -59,26 +65,67 @@ fn too_few_or_broken_draws_give_no_diagnostics() {
     assert!(Summary::of(draws.view()).rhat.is_nan());
 }
 
-/// The figures are those that `arviz_reference.py` prints.
+/// Skewed autoregressive chains that `arviz_reference.py` can make too.
+#[derive(Debug)]
+struct Series {
+    carry: f64,
+    /// How much higher each chain lies than the one before.
+    shift: f64,
+    chains: usize,
+    length: usize,
+}
+
+impl Series {
+    fn draws(&self) -> Array2<f64> {
+        // The MINSTD generator, which takes one line in either language.
+        const MULTIPLIER: u64 = 48_271;
+        const MODULUS: u64 = 2_147_483_647;
+        let mut state = 1;
+        let mut last = 0.0;
+        Array2::from_shape_fn((self.chains, self.length), |(chain, _)| {
+            state = state * MULTIPLIER % MODULUS;
+            last = self.carry * last - (state as f64 / MODULUS as f64).ln();
+            last + self.shift * chain as f64
+        })
+    }
+}
+
+/// What `arviz_reference.py` prints for a series.
+struct Arviz {
+    rhat: f64,
+    ess_bulk: f64,
+    ess_tail: f64,
+    mcse_mean: f64,
+}
+
 #[test]
 fn r_hat_effective_sizes_and_the_error_of_the_mean_are_those_of_arviz() {
-    for ((carry, shift, chains, length), expected) in [
-        ((0.0, 0.0, 4, 500), [0.99963569, 2096.25, 1979.2751, 0.022959085]),
-        ((0.9, 0.0, 4, 501), [1.0287394, 112.19473, 208.02153, 0.2111372]),
-        ((-0.5, 0.0, 2, 300), [0.99791207, 1666.8908, 645.26491, 0.029511858]),
-        ((0.5, 0.4, 3, 200), [1.0743284, 40.781001, 99.74531, 0.12169278]),
-    ] {
-        let (mut state, mut last) = (1_u64, 0.0);
-        let draws = Array2::from_shape_fn((chains, length), |(chain, _)| {
-            state = state * 48271 % 2_147_483_647;
-            last = carry * last - (state as f64 / 2_147_483_647.0).ln();
-            last + shift * chain as f64
-        });
-        let Summary { rhat, ess_bulk, ess_tail, mcse_mean, .. } = Summary::of(draws.view());
-        let found = [rhat, ess_bulk, ess_tail, mcse_mean];
-        assert!(
-            found.iter().zip(expected).all(|(ours, theirs)| (ours / theirs - 1.0).abs() < 1e-6),
-            "{carry}: {found:?}"
-        );
+    let cases = [
+        (
+            Series { carry: 0.0, shift: 0.0, chains: 4, length: 500 },
+            Arviz { rhat: 0.99963569, ess_bulk: 2096.25, ess_tail: 1979.2751, mcse_mean: 0.022959085 },
+        ),
+        (
+            Series { carry: 0.9, shift: 0.0, chains: 4, length: 501 },
+            Arviz { rhat: 1.0287394, ess_bulk: 112.19473, ess_tail: 208.02153, mcse_mean: 0.2111372 },
+        ),
+        (
+            Series { carry: -0.5, shift: 0.0, chains: 2, length: 300 },
+            Arviz { rhat: 0.99791207, ess_bulk: 1666.8908, ess_tail: 645.26491, mcse_mean: 0.029511858 },
+        ),
+        (
+            Series { carry: 0.5, shift: 0.4, chains: 3, length: 200 },
+            Arviz { rhat: 1.0743284, ess_bulk: 40.781001, ess_tail: 99.74531, mcse_mean: 0.12169278 },
+        ),
+    ];
+    for (series, arviz) in cases {
+        let summary = Summary::of(series.draws().view());
+        let assert_close = |ours: f64, theirs: f64| {
+            assert!((ours / theirs - 1.0).abs() < 1e-6, "{series:?}: {ours} against {theirs}");
+        };
+        assert_close(summary.rhat, arviz.rhat);
+        assert_close(summary.ess_bulk, arviz.ess_bulk);
+        assert_close(summary.ess_tail, arviz.ess_tail);
+        assert_close(summary.mcse_mean, arviz.mcse_mean);
     }
 }

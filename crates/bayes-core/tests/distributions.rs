@@ -16,15 +16,17 @@ fn draws<T>(distribution: impl Distribution<T>) -> Vec<T> {
 /// Kolmogorov's statistic passes 1.95/√n once in a thousand.
 fn assert_follows(mut draws: Vec<f64>, cdf: impl Fn(f64) -> f64) {
     draws.sort_by(f64::total_cmp);
-    let gap = draws.iter().enumerate().map(|(i, &x)| (cdf(x) - i as f64 / DRAWS as f64).abs()).fold(0.0, f64::max);
-    assert!(gap < 1.95 / (DRAWS as f64).sqrt(), "{gap}");
+    let distances = draws.iter().enumerate().map(|(rank, &x)| (cdf(x) - rank as f64 / DRAWS as f64).abs());
+    let statistic = distances.fold(0.0, f64::max);
+    assert!(statistic < 1.95 / (DRAWS as f64).sqrt(), "{statistic}");
 }
 
 #[test]
 fn scalar_distributions_match_statrs() {
     macro_rules! check {
         ($ours:expr, $theirs:expr) => {
-            let (ours, theirs) = ($ours.unwrap(), $theirs.unwrap());
+            let ours = $ours.unwrap();
+            let theirs = $theirs.unwrap();
             assert!([0.2, 1.0, 7.5].iter().all(|&x| (ours.ln_pdf(x) - theirs.ln_pdf(x)).abs() < 1e-10));
             assert_follows(draws(ours), |x| theirs.cdf(x));
         };
@@ -48,12 +50,14 @@ fn a_multivariate_normal_has_its_covariance() {
 
 #[test]
 fn every_lkj_correlation_is_a_stretched_beta() {
-    let (size, eta) = (4, 1.5);
+    let size = 4;
+    let eta = 1.5;
     let shape = eta - 1.0 + size as f64 / 2.0;
     let beta = reference::Beta::new(shape, shape).unwrap();
-    let matrices: Vec<Array2<f64>> = draws(Lkj::new(size, eta).unwrap()).iter().map(|l| l.dot(&l.t())).collect();
+    let factors = draws(Lkj::new(size, eta).unwrap());
+    let matrices: Vec<Array2<f64>> = factors.iter().map(|factor| factor.dot(&factor.t())).collect();
     for entry in [(1, 0), (2, 1), (3, 2)] {
-        assert_follows(matrices.iter().map(|m| m[entry]).collect(), |r| beta.cdf((r + 1.0) / 2.0));
+        assert_follows(matrices.iter().map(|matrix| matrix[entry]).collect(), |rho| beta.cdf((rho + 1.0) / 2.0));
     }
     // The 3×3 correlation matrices fill a volume of π²/2.
     let at_identity = Lkj::new(3, 1.0).unwrap().ln_pdf(Array2::eye(3).view());

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use bayes_core::diagnostics::Summary;
 use bayes_core::{Error, Launch, LogDensity, Model, Nuts, Progress};
 
-/// Four Monte Carlo standard errors.
+/// Asserts a mean and a standard deviation to within four Monte Carlo standard errors.
 fn assert_moments(summary: Summary, mean: f64, sd: f64) {
     assert!((summary.mean - mean).abs() < 4.0 * summary.mcse_mean, "{summary:?} against mean {mean}");
     assert!((summary.sd - sd).abs() < 4.0 * summary.mcse_sd, "{summary:?} against sd {sd}");
 }
 
+/// A model whose exact moments are known, with scales from 10⁻³ to 10².
 fn mixed_model() -> Model {
     Model::build(|m| {
         let x = m.real(("x", 3));
@@ -27,10 +28,17 @@ fn mixed_model() -> Model {
 fn draws_have_the_exact_moments_across_five_orders_of_scale() {
     let posterior = Nuts::new(4, 1000, 10_000).sample(&mixed_model(), 1).unwrap();
     assert!(posterior.health().is_good(), "{:?}", posterior.health());
-    let variances = [1e-6, 1.0, 1e4, 5.0, 0.75, 10.0 / 392.0, 2.0_f64];
-    for (i, mean) in [-3.0, 0.0, 500.0, 0.0, 1.5, 2.0 / 7.0, 0.0].into_iter().enumerate() {
-        assert_moments(posterior.summary(&posterior.names()[i]).unwrap(), mean, variances[i].sqrt());
-    }
+    let assert_exact = |name: &str, mean: f64, variance: f64| {
+        assert_moments(posterior.summary(name).unwrap(), mean, variance.sqrt());
+    };
+    assert_eq!(posterior.names(), ["x[1]", "x[2]", "x[3]", "y", "g", "p", "noisy"]);
+    assert_exact("x[1]", -3.0, 1e-6);
+    assert_exact("x[2]", 0.0, 1.0);
+    assert_exact("x[3]", 500.0, 1e4);
+    assert_exact("y", 0.0, 5.0);
+    assert_exact("g", 1.5, 0.75);
+    assert_exact("p", 2.0 / 7.0, 10.0 / 392.0);
+    assert_exact("noisy", 0.0, 2.0);
 }
 
 #[test]
@@ -39,13 +47,15 @@ fn constraints_give_the_order_statistics_and_the_lkj_margins() {
         m.normal(m.ordered(("x", 2)), 0.0, 1.0);
         let factor = m.correlation_cholesky("L", 4);
         m.lkj_cholesky(factor, 2.0);
-        m.report("r", (factor.entries().slice(8..12) * factor.entries().slice(12..16)).sum());
+        let third_row = factor.entries().slice(8..12);
+        let fourth_row = factor.entries().slice(12..16);
+        m.report("correlation", (third_row * fourth_row).sum());
     })
     .unwrap();
     let posterior = Nuts::new(4, 500, 4000).sample(&model, 2).unwrap();
     let inverse_pi = std::f64::consts::FRAC_1_PI;
     assert_moments(posterior.summary("x[2]").unwrap(), inverse_pi.sqrt(), (1.0 - inverse_pi).sqrt());
-    assert_moments(posterior.summary("r").unwrap(), 0.0, (1.0_f64 / 7.0).sqrt());
+    assert_moments(posterior.summary("correlation").unwrap(), 0.0, (1.0_f64 / 7.0).sqrt());
 }
 
 #[test]
@@ -55,7 +65,7 @@ fn the_step_size_is_tuned_to_the_target() {
         let mut nuts = Nuts::default();
         nuts.target_accept = target;
         let posterior = nuts.sample(&model, 3).unwrap();
-        let accept = posterior.transitions().iter().flatten().map(|t| t.accept).sum::<f64>() / 4000.0;
+        let accept = posterior.transitions().iter().flatten().map(|transition| transition.accept).sum::<f64>() / 4000.0;
         assert!((accept - target).abs() < 0.03, "{accept} against {target}");
     }
 }
@@ -72,7 +82,8 @@ fn threads_do_not_change_the_draws() {
 
 #[test]
 fn running_summaries_equal_those_of_the_kept_draws() {
-    let (nuts, model) = (Nuts::default(), mixed_model());
+    let nuts = Nuts::default();
+    let model = mixed_model();
     let running = nuts.summarise(&model, 4).unwrap();
     for (i, kept) in nuts.sample(&model, 4).unwrap().summaries().iter().enumerate() {
         assert!((running.mean[i] - kept.mean).abs() < 1e-9 && (running.sd[i] - kept.sd).abs() < 1e-9);
@@ -108,15 +119,18 @@ fn a_watcher_sees_every_iteration_and_can_cancel() {
         };
         Nuts::new(2, 30, 20).sample(&mixed_model(), Launch::new(1).watch(&watcher)).map(|_| ())
     };
-    assert_eq!((run(99), calls.load(Ordering::Relaxed)), (Ok(()), 100));
+    assert_eq!(run(99), Ok(()));
+    assert_eq!(calls.load(Ordering::Relaxed), 100);
     assert_eq!(run(5), Err(Error::Cancelled));
     assert!(calls.load(Ordering::Relaxed) <= 10);
 }
 
-/// A standard normal that has this value instead beyond 1.
-struct Cliff(f64);
+/// A standard normal up to 1, with a constant log-density beyond.
+struct CutNormal {
+    beyond: f64,
+}
 
-impl LogDensity for Cliff {
+impl LogDensity for CutNormal {
     type Workspace = ();
     fn dim(&self) -> usize {
         1
@@ -124,18 +138,18 @@ impl LogDensity for Cliff {
     fn workspace(&self) {}
     fn gradient(&self, (): &mut (), x: &[f64], gradient: &mut [f64]) -> f64 {
         gradient[0] = -x[0];
-        if x[0] > 1.0 { self.0 } else { -0.5 * x[0] * x[0] }
+        if x[0] > 1.0 { self.beyond } else { -0.5 * x[0] * x[0] }
     }
 }
 
 #[test]
 fn points_with_no_finite_density_are_rejected() {
-    for value in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
-        let posterior = Nuts::new(4, 500, 4000).sample(&Cliff(value), 1).unwrap();
+    for beyond in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        let posterior = Nuts::new(4, 500, 4000).sample(&CutNormal { beyond }, 1).unwrap();
         assert!(posterior.divergences() > 0 && posterior.draws().iter().all(|&x| x <= 1.0));
         // The moments of a standard normal cut at 1.
         assert_moments(posterior.summary("x[1]").unwrap(), -0.287_600, 0.793_528);
-        let bad_start = Nuts::default().sample(&Cliff(value), Launch::new(1).near(&[2.0], 0.5));
+        let bad_start = Nuts::default().sample(&CutNormal { beyond }, Launch::new(1).near(&[2.0], 0.5));
         assert!(matches!(bad_start, Err(Error::Start(_))));
     }
 }

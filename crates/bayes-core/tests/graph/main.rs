@@ -1,0 +1,7 @@
+//! Models that are recorded as a graph: their values, gradients, constraints and errors.
+
+mod constraints;
+mod densities;
+mod errors;
+mod gradients;
+mod support;
