@@ -16,11 +16,16 @@ use nuts_rs::rand::rngs::StdRng;
 use nuts_rs::rand::{RngExt, SeedableRng};
 use nuts_rs::{Chain, CpuLogpFunc, CpuMath, CpuMathError, DiagNutsSettings, HasDims, LogpError, Settings};
 
+/// Each figure is the median over this many seeds.
 const SEEDS: u64 = 9;
 const WARMUP: usize = 1000;
 const DRAWS: usize = 1000;
 
-struct Lent<'a>(&'a Model, Workspace);
+/// A `bayes-core` model as a density for `nuts-rs`.
+struct Adapter<'a> {
+    model: &'a Model,
+    workspace: Workspace,
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error("the density is not finite")]
@@ -32,61 +37,91 @@ impl LogpError for NotFinite {
     }
 }
 
-impl HasDims for Lent<'_> {
+impl HasDims for Adapter<'_> {
     fn dim_sizes(&self) -> HashMap<String, u64> {
-        HashMap::from([("unconstrained_parameter".to_owned(), self.0.dim() as u64)])
+        HashMap::from([("unconstrained_parameter".to_owned(), self.model.dim() as u64)])
     }
 }
 
-impl CpuLogpFunc for Lent<'_> {
+impl CpuLogpFunc for Adapter<'_> {
     type LogpError = NotFinite;
     type FlowParameters = ();
     type ExpandedVector = Vec<f64>;
 
     fn dim(&self) -> usize {
-        self.0.dim()
+        self.model.dim()
     }
 
     fn logp(&mut self, position: &[f64], gradient: &mut [f64]) -> Result<f64, NotFinite> {
-        Some(self.0.gradient(&mut self.1, position, gradient)).filter(|value| value.is_finite()).ok_or(NotFinite)
+        let log_density = self.model.gradient(&mut self.workspace, position, gradient);
+        if log_density.is_finite() { Ok(log_density) } else { Err(NotFinite) }
     }
 
     fn expand_vector<R: nuts_rs::rand::Rng + ?Sized>(
         &mut self,
         _: &mut R,
-        x: &[f64],
+        position: &[f64],
     ) -> Result<Vec<f64>, CpuMathError> {
-        Ok(x.to_vec())
+        Ok(position.to_vec())
     }
 }
 
-fn least_ess(draws: ArrayView3<'_, f64>) -> f64 {
+/// How one chain did.
+struct Measurement {
+    /// The least bulk ESS of the reported values.
+    min_ess: f64,
+    cpu_seconds: f64,
+}
+
+/// The medians of several chains' measurements.
+struct Medians {
+    min_ess: f64,
+    ess_per_second: f64,
+}
+
+impl Medians {
+    fn of(chains: &[Measurement]) -> Self {
+        Self {
+            min_ess: median(chains.iter().map(|chain| chain.min_ess)).unwrap_or(f64::NAN),
+            ess_per_second: median(chains.iter().map(|chain| chain.min_ess / chain.cpu_seconds)).unwrap_or(f64::NAN),
+        }
+    }
+}
+
+fn min_ess(draws: ArrayView3<'_, f64>) -> f64 {
     draws.axis_iter(Axis(2)).map(|values| Summary::of(values).ess_bulk).fold(f64::NAN, f64::min)
 }
 
-/// The least bulk ESS of the reported values, and the CPU seconds.
-fn ours(model: &Model, seed: u64) -> Result<(f64, f64)> {
+fn run_bayes_core(model: &Model, seed: u64) -> Result<Measurement> {
     let started = ProcessTime::now();
     let posterior = Nuts::new(1, WARMUP, DRAWS).sample(model, seed)?;
-    let seconds = started.elapsed().as_secs_f64();
-    Ok((least_ess(posterior.draws()), seconds))
+    let cpu_seconds = started.elapsed().as_secs_f64();
+    Ok(Measurement { min_ess: min_ess(posterior.draws()), cpu_seconds })
 }
 
-/// The same for `nuts-rs`. Turning its positions into reported values is not timed.
-fn theirs(model: &Model, seed: u64) -> Result<(f64, f64)> {
-    let (started, mut rng) = (ProcessTime::now(), StdRng::seed_from_u64(seed));
+/// One chain of `nuts-rs`. Turning its positions into reported values is not timed.
+fn run_nuts_rs(model: &Model, seed: u64) -> Result<Measurement> {
+    let started = ProcessTime::now();
+    let mut rng = StdRng::seed_from_u64(seed);
     let settings = DiagNutsSettings { num_tune: WARMUP as u64, num_draws: DRAWS as u64, ..Default::default() };
-    let mut chain = settings.new_chain(0, CpuMath::new(Lent(model, model.workspace())), &mut rng)?;
-    chain.set_position(&(0..model.dim()).map(|_| rng.random_range(-2.0..2.0)).collect::<Vec<f64>>())?;
-    let positions = (0..WARMUP + DRAWS).map(|_| Ok(chain.draw()?.0)).collect::<Result<Vec<_>>>()?;
-    let seconds = started.elapsed().as_secs_f64();
+    let density = Adapter { model, workspace: model.workspace() };
+    let mut chain = settings.new_chain(0, CpuMath::new(density), &mut rng)?;
+    let start: Vec<f64> = (0..model.dim()).map(|_| rng.random_range(-2.0..2.0)).collect();
+    chain.set_position(&start)?;
+    let mut positions = Vec::new();
+    for _ in 0..WARMUP + DRAWS {
+        let (position, _) = chain.draw()?;
+        positions.push(position);
+    }
+    let cpu_seconds = started.elapsed().as_secs_f64();
 
-    let (mut draws, mut workspace) = (Array3::zeros((1, DRAWS, model.names().len())), model.workspace());
+    let mut draws = Array3::zeros((1, DRAWS, model.names().len()));
+    let mut workspace = model.workspace();
     for (mut row, position) in draws.rows_mut().into_iter().zip(&positions[WARMUP..]) {
         let values = row.as_slice_mut().context("a row is not contiguous")?;
         model.report(&mut workspace, position, &mut gradus_core::stream(seed, 0), values);
     }
-    Ok((least_ess(draws.view()), seconds))
+    Ok(Measurement { min_ess: min_ess(draws.view()), cpu_seconds })
 }
 
 fn main() -> Result<()> {
@@ -99,20 +134,23 @@ fn main() -> Result<()> {
     folders.retain(|folder| folder.join("data.json").exists());
     folders.sort();
     println!("| model | bayes-core: ESS | ESS/s | nuts-rs: ESS | ESS/s | ratio |\n|---|--:|--:|--:|--:|--:|");
-    let mut ratios = Vec::new();
+    let mut ln_ratios = Vec::new();
     for folder in &folders {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let model = gradus_benches::public_model(&name, folder)?;
-        let runs =
-            (1..=SEEDS).map(|seed| Ok([ours(&model, seed)?, theirs(&model, seed)?])).collect::<Result<Vec<_>>>()?;
-        let [(our_ess, our_rate), (their_ess, their_rate)] = [0, 1].map(|side| {
-            let middle = |of: fn((f64, f64)) -> f64| median(runs.iter().map(|run| of(run[side]))).unwrap_or(f64::NAN);
-            (middle(|(ess, _)| ess), middle(|(ess, seconds)| ess / seconds))
-        });
+        // The samplers take turns, so that a change in the machine's load meets both.
+        let mut our_chains = Vec::new();
+        let mut their_chains = Vec::new();
+        for seed in 1..=SEEDS {
+            our_chains.push(run_bayes_core(&model, seed)?);
+            their_chains.push(run_nuts_rs(&model, seed)?);
+        }
+        let Medians { min_ess: our_ess, ess_per_second: our_rate } = Medians::of(&our_chains);
+        let Medians { min_ess: their_ess, ess_per_second: their_rate } = Medians::of(&their_chains);
         let ratio = our_rate / their_rate;
         println!("| {name} | {our_ess:.0} | {our_rate:.0} | {their_ess:.0} | {their_rate:.0} | {ratio:.2} |");
-        ratios.push(ratio.ln());
+        ln_ratios.push(ratio.ln());
     }
-    println!("| geometric mean | | | | | {:.2} |", mean(ratios).context("no folder holds a data.json")?.exp());
+    println!("| geometric mean | | | | | {:.2} |", mean(ln_ratios).context("no folder holds a data.json")?.exp());
     Ok(())
 }
