@@ -6,11 +6,14 @@ use anyhow::{Context, Result, ensure};
 use gradus_io::{Cell, Table, write_whole};
 use resvg::{tiny_skia, usvg};
 
-/// A figure 940 units wide, printed 16 cm wide, then has 300 dots an inch.
+/// The resolution of a PNG. A figure 940 units wide, printed 16 cm wide, then has 300 dots an inch.
 const PIXELS_PER_UNIT: f32 = 2.0;
 
+/// The last part of a folder's full path.
 pub fn name_of(folder: &Path) -> Result<String> {
-    Ok(folder.canonicalize()?.file_name().context("the folder has no name")?.to_string_lossy().into_owned())
+    let full_path = folder.canonicalize()?;
+    let name = full_path.file_name().context("the folder has no name")?;
+    Ok(name.to_string_lossy().into_owned())
 }
 
 /// The given folders that hold `marker`, and those directly inside the others.
@@ -25,16 +28,21 @@ pub fn folders_with(marker: &str, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(folders)
 }
 
-/// With three significant digits.
-pub fn shown(cell: &Cell<'_>) -> String {
+/// A cell as text for reading. A number has three significant digits, and at most three decimals.
+pub fn format_cell(cell: &Cell<'_>) -> String {
     match cell {
         Cell::Text(text) => text.to_string(),
-        Cell::Number(x) => format!("{x:.*}", (2.0 - x.abs().log10().floor()).clamp(0.0, 3.0) as usize),
+        Cell::Number(number) => {
+            let magnitude = number.abs().log10().floor();
+            let decimals = (2.0 - magnitude).clamp(0.0, 3.0) as usize;
+            format!("{number:.decimals$}")
+        }
         Cell::Count(count) => count.to_string(),
         _ => String::new(),
     }
 }
 
+/// The folder that a task writes its results to.
 pub struct Folder(PathBuf);
 
 impl Folder {
@@ -52,24 +60,32 @@ impl Folder {
             .with_context(|| format!("cannot write {name}"))
     }
 
-    pub fn table(&self, stem: &str, table: &Table<'_>) -> Result<()> {
+    /// Writes a table as CSV.
+    pub fn write_table(&self, stem: &str, table: &Table<'_>) -> Result<()> {
         let mut bytes = Vec::new();
         table.write_csv(&mut bytes)?;
         self.write(&format!("{stem}.csv"), bytes)
     }
 
     /// Writes a table, and prints it in Markdown.
-    pub fn show(&self, stem: &str, table: &Table<'_>) -> Result<()> {
-        println!("\n{stem}\n| {} |\n|{}", table.columns().join(" | "), "---|".repeat(table.columns().len()));
-        table.rows().for_each(|row| println!("| {} |", row.iter().map(shown).collect::<Vec<_>>().join(" | ")));
-        self.table(stem, table)
+    pub fn show_table(&self, stem: &str, table: &Table<'_>) -> Result<()> {
+        println!("\n{stem}");
+        println!("| {} |", table.columns().join(" | "));
+        println!("|{}", "---|".repeat(table.columns().len()));
+        for row in table.rows() {
+            let cells: Vec<String> = row.iter().map(format_cell).collect();
+            println!("| {} |", cells.join(" | "));
+        }
+        self.write_table(stem, table)
     }
 
     /// Writes the SVG, and a PNG of it in the embedded font.
-    pub fn figure(&self, stem: &str, svg: &str) -> Result<()> {
+    pub fn write_figure(&self, stem: &str, svg: &str) -> Result<()> {
         let fonts = usvg::FontdbResolver::new(|| {
             let mut fonts = usvg::fontdb::Database::new();
-            [dejavu::sans::regular(), dejavu::sans::bold()].iter().for_each(|font| fonts.load_font_data(font.to_vec()));
+            for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
+                fonts.load_font_data(font.to_vec());
+            }
             fonts
         });
         let resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };

@@ -12,10 +12,13 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::folder::{folders_with, name_of};
-use crate::sample::{self, Which};
+use crate::sample::{self, ModelName};
 
-/// Of 7,000 comparisons with a correct sampler, one passes this in about one run of twenty.
+/// The gap, in standard errors, at which a posterior fails. Of 7,000 comparisons with a correct sampler, one passes
+/// this in about one run of twenty.
 const LIMIT: f64 = 4.5;
+/// Above the sampler's default, so that no reference model diverges. Chosen by hand.
+const TARGET_ACCEPT: f64 = 0.9;
 
 #[derive(Args)]
 pub struct Options {
@@ -29,6 +32,7 @@ pub struct Options {
     draws: usize,
 }
 
+/// A row of `reference.csv`: one parameter's posterior, from a long run of another sampler.
 #[derive(Deserialize)]
 struct Reference {
     parameter: String,
@@ -40,59 +44,80 @@ struct Reference {
     mcse_mean: f64,
 }
 
+/// The model that a folder's name stands for.
 fn model(folder: &Path) -> Result<Model> {
     let name = name_of(folder)?;
     match name.as_str() {
-        "pg1-50" => sample::density(folder, Which::Pg1, 1.0),
-        "bivariate-50-eta4" => sample::density(folder, Which::Bivariate, 4.0),
-        "bivariate-50-repaired" => sample::density(folder, Which::BivariateRepaired, 1.0),
+        "pg1-50" => sample::density(folder, ModelName::Pg1, 1.0),
+        "bivariate-50-eta4" => sample::density(folder, ModelName::Bivariate, 4.0),
+        "bivariate-50-repaired" => sample::density(folder, ModelName::BivariateRepaired, 1.0),
         _ => gradus_benches::public_model(&name, folder),
     }
 }
 
-/// The gaps in the mean, the deviation and the three quantiles, each over the standard error of both runs together.
-fn gaps(draws: ArrayView2<'_, f64>, reference: &Reference) -> [f64; 5] {
-    let ours = Summary::of(draws);
-    // The reference gives the error of its mean alone. For the rest, it is taken to have the lesser of its mean's
-    // effective size and ours for that quantity.
-    let size = (reference.sd / reference.mcse_mean).powi(2);
-    let both = |error: f64, spread: f64| error.hypot(error.max(spread / size.sqrt()));
-    // A quantile is compared by the share of our draws under it.
-    let quantile = |level: f64, edge: f64| {
-        let under = Summary::of(draws.mapv(|x| f64::from(x <= edge)).view());
-        (under.mean - level) / both(under.mcse_mean, (level * (1.0 - level)).sqrt())
-    };
-    [
-        (ours.mean - reference.mean) / ours.mcse_mean.hypot(reference.mcse_mean),
-        (ours.sd - reference.sd) / both(ours.mcse_sd, reference.sd / 2_f64.sqrt()),
-        quantile(0.05, reference.q05),
-        quantile(0.5, reference.q50),
-        quantile(0.95, reference.q95),
-    ]
+/// How far one parameter's draws are from the reference, in standard errors of both runs together.
+struct Gaps {
+    mean: f64,
+    sd: f64,
+    /// The gaps at 5%, 50% and 95%.
+    quantiles: [f64; 3],
 }
 
-/// Prints one row, and says whether the posterior agrees.
+impl Gaps {
+    fn new(draws: ArrayView2<'_, f64>, reference: &Reference) -> Self {
+        let ours = Summary::of(draws);
+        // The reference gives the error of its mean alone. For the rest, it is taken to have the lesser of its mean's
+        // effective size and ours for that quantity.
+        let reference_ess = (reference.sd / reference.mcse_mean).powi(2);
+        let joint_error = |our_error: f64, sd_of_one_draw: f64| {
+            let reference_error = our_error.max(sd_of_one_draw / reference_ess.sqrt());
+            our_error.hypot(reference_error)
+        };
+        // A quantile is compared by the share of our draws under it.
+        let quantile_gap = |level: f64, quantile: f64| {
+            let under = Summary::of(draws.mapv(|x| f64::from(x <= quantile)).view());
+            (under.mean - level) / joint_error(under.mcse_mean, (level * (1.0 - level)).sqrt())
+        };
+        Self {
+            mean: (ours.mean - reference.mean) / ours.mcse_mean.hypot(reference.mcse_mean),
+            sd: (ours.sd - reference.sd) / joint_error(ours.mcse_sd, reference.sd / 2_f64.sqrt()),
+            quantiles: [
+                quantile_gap(0.05, reference.q05),
+                quantile_gap(0.5, reference.q50),
+                quantile_gap(0.95, reference.q95),
+            ],
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = f64> {
+        [self.mean, self.sd].into_iter().chain(self.quantiles)
+    }
+}
+
+fn largest_magnitude(gaps: impl Iterator<Item = f64>) -> f64 {
+    gaps.map(f64::abs).fold(0.0, f64::max)
+}
+
+/// Prints one row, and says whether the posterior agrees with its reference.
 fn check(folder: &Path, posterior: &Posterior) -> Result<bool> {
     let references: Vec<Reference> =
         csv::Reader::from_path(folder.join("reference.csv"))?.deserialize().collect::<Result<_, _>>()?;
     let compare = |reference: &Reference| {
         let name = &reference.parameter;
-        Ok(gaps(posterior.get(name).with_context(|| format!("the model reports no `{name}`"))?, reference))
+        let draws = posterior.get(name).with_context(|| format!("the model reports no `{name}`"))?;
+        Ok(Gaps::new(draws, reference))
     };
-    let gaps: Vec<[f64; 5]> = references.par_iter().map(compare).collect::<Result<_>>()?;
-    let agrees = gaps.iter().flatten().all(|gap| gap.abs() < LIMIT);
-    let worst = |columns: std::ops::Range<usize>| {
-        gaps.iter().flat_map(|row| &row[columns.clone()]).fold(0.0, |w, g| g.abs().max(w))
-    };
+    let gaps: Vec<Gaps> = references.par_iter().map(compare).collect::<Result<_>>()?;
+    let agrees = gaps.iter().flat_map(Gaps::all).all(|gap| gap.abs() < LIMIT);
     let health = posterior.health();
     println!(
         "| {} | {} | {:.1} | {:.1} | {:.1} | {:.2} | {} | {:.3} | {} |",
         name_of(folder)?,
         gaps.len(),
-        worst(0..1),
-        worst(1..2),
-        worst(2..5),
-        rmse(gaps.iter().flatten().copied()).unwrap_or(f64::NAN),
+        largest_magnitude(gaps.iter().map(|gaps| gaps.mean)),
+        largest_magnitude(gaps.iter().map(|gaps| gaps.sd)),
+        largest_magnitude(gaps.iter().flat_map(|gaps| gaps.quantiles)),
+        rmse(gaps.iter().flat_map(Gaps::all)).unwrap_or(f64::NAN),
         health.divergences,
         health.max_rhat,
         if agrees { "yes" } else { "no" }
@@ -102,7 +127,7 @@ fn check(folder: &Path, posterior: &Posterior) -> Result<bool> {
 
 pub fn run(options: &Options) -> Result<()> {
     let mut nuts = Nuts::new(4, 1000, options.draws);
-    nuts.target_accept = 0.9;
+    nuts.target_accept = TARGET_ACCEPT;
     println!(
         "| posterior | values | worst mean | worst sd | worst quantile | rms gap | divergences | R-hat | agrees |"
     );
@@ -110,7 +135,10 @@ pub fn run(options: &Options) -> Result<()> {
     let mut failures = 0;
     for folder in folders_with("reference.csv", &options.folders)? {
         let model = model(&folder).with_context(|| folder.display().to_string())?;
-        failures += usize::from(!check(&folder, &nuts.sample(&model, options.seed)?)?);
+        let posterior = nuts.sample(&model, options.seed)?;
+        if !check(&folder, &posterior)? {
+            failures += 1;
+        }
     }
     ensure!(failures == 0, "{failures} posteriors are more than {LIMIT} standard errors from their reference");
     Ok(())

@@ -13,7 +13,7 @@ use pg1_bias::Pg1;
 
 #[derive(Clone, Copy, ValueEnum)]
 #[value(rename_all = "snake_case")]
-pub enum Which {
+pub enum ModelName {
     Pg1,
     Bivariate,
     BivariateRepaired,
@@ -23,7 +23,7 @@ pub enum Which {
 pub struct Options {
     /// Holds reviews.csv and teacher.csv, in the units of 0..10
     folder: PathBuf,
-    model: Which,
+    model: ModelName,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[arg(long, default_value_t = 1000)]
@@ -42,25 +42,30 @@ pub struct Options {
 }
 
 /// The model of the class in a folder, whose grades may pass the ends of 0..10.
-pub fn density(folder: &Path, model: Which, eta: f64) -> Result<Model> {
+pub fn density(folder: &Path, model: ModelName, eta: f64) -> Result<Model> {
     let mut sources = Sources::new([folder.join("reviews.csv")]);
-    sources.teacher.extend(Some(folder.join("teacher.csv")).filter(|path| path.exists()));
+    let teacher = folder.join("teacher.csv");
+    if teacher.exists() {
+        sources.teacher.push(teacher);
+    }
     sources.scale = Some(Scale::TEN.open());
     let class = sources.load()?.class;
-    let mut settings = BivariateSettings::default();
-    (settings.eta, settings.form) = match model {
-        Which::Pg1 => return Ok(Pg1::default().density(&class)?),
-        Which::Bivariate => (eta, Form::Paper),
-        Which::BivariateRepaired => (eta, Form::Repaired),
+    let form = match model {
+        ModelName::Pg1 => return Ok(Pg1::default().density(&class)?),
+        ModelName::Bivariate => Form::Paper,
+        ModelName::BivariateRepaired => Form::Repaired,
     };
+    let mut settings = BivariateSettings::default();
+    settings.eta = eta;
+    settings.form = form;
     Ok(settings.check()?.density(&class)?)
 }
 
 /// The most memory that this process has held, where the system tells.
 pub fn peak_mib() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kib: u64 =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()?;
+    let high_water_mark = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kib: u64 = high_water_mark.split_whitespace().next()?.parse().ok()?;
     Some((kib + 512) / 1024)
 }
 
@@ -68,10 +73,12 @@ pub fn run(options: &Options) -> Result<()> {
     let density = density(&options.folder, options.model, options.eta)?;
     let started = ProcessTime::now();
     let posterior = Nuts::new(1, options.warmup, options.draws).sample(&density, options.seed)?;
-    let (cpu, peak) = (started.elapsed().as_secs_f64(), peak_mib());
+    let cpu_seconds = started.elapsed().as_secs_f64();
+    let peak_mib = peak_mib();
 
     let ess: Vec<f64> = posterior.summaries().iter().map(|summary| summary.ess_bulk).collect();
-    let (least, gradients) = (ess.iter().copied().fold(f64::NAN, f64::min), posterior.states()[0].gradients);
+    let min_ess = ess.iter().copied().fold(f64::NAN, f64::min);
+    let gradients = posterior.states()[0].gradients;
     let round = |value: f64, digits: i32| (value * 10_f64.powi(digits)).round() / 10_f64.powi(digits);
     let result = serde_json::json!({
         "model": options.model.to_possible_value().context("a model has no name")?.get_name(),
@@ -79,14 +86,14 @@ pub fn run(options: &Options) -> Result<()> {
         "parameters": ess.len(),
         "warmup": options.warmup,
         "draws": options.draws,
-        "cpu_seconds": round(cpu, 4),
+        "cpu_seconds": round(cpu_seconds, 4),
         "gradients": gradients,
-        "us_per_gradient": round(1e6 * cpu / gradients as f64, 2),
-        "min_ess": round(least, 1),
+        "us_per_gradient": round(1e6 * cpu_seconds / gradients as f64, 2),
+        "min_ess": round(min_ess, 1),
         "median_ess": measures::median(ess).map(|median| round(median, 1)),
-        "min_ess_per_cpu_second": round(least / cpu, 2),
+        "min_ess_per_cpu_second": round(min_ess / cpu_seconds, 2),
         "divergences": posterior.divergences(),
-        "peak_mib": peak,
+        "peak_mib": peak_mib,
     });
     println!("{result}");
     if let Some(path) = &options.draws_out {

@@ -5,47 +5,30 @@ use gradus_core::measures::median;
 use gradus_core::{Convergence, FormatVersion};
 use serde::{Deserialize, Serialize};
 
-use super::{Lab, stem};
+use super::setup::{FIGURES, Setup};
+use crate::claim::Claim;
 use crate::folder::Folder;
-use crate::repeats::Band;
 
-#[derive(Serialize, Deserialize)]
-pub struct Claim {
-    pub claim: String,
-    pub paper: String,
-    pub measured: String,
-    pub holds: bool,
-    /// Shown when the claim fails.
-    pub why: String,
-}
-
-impl Claim {
-    pub fn new(claim: String, paper: &str, measured: String, holds: bool, why: &str) -> Self {
-        Self { claim, paper: paper.to_owned(), measured, holds, why: if holds { "" } else { why }.to_owned() }
-    }
-
-    /// That the runs of `a` lie below those of `b` on the same classes, by over two standard errors of the difference.
-    pub fn below(claim: String, paper: &str, a: &[f64], b: &[f64], why: &str) -> Self {
-        let (gap, mean) = (Band::of_differences(a, b), |runs: &[f64]| Band::of(runs.iter().copied()).mean);
-        let measured = format!("{:.3} against {:.3}; difference {gap}", mean(a), mean(b));
-        let why = if gap.low() > 0.0 { why } else { "The difference is within the noise of these runs." };
-        Self::new(claim, paper, measured, gap.high() < 0.0, why)
-    }
-}
+/// A larger R-hat, such as that of a chain that never moved, is reported as this, so that it fits a table.
+const MAX_SHOWN_RHAT: f64 = 999.0;
 
 /// The sampler's diagnostics over all the fits of one model.
 #[derive(Serialize, Deserialize)]
-pub struct Sampling {
+pub struct SamplerHealth {
     pub model: String,
     pub fits: usize,
     pub draws: usize,
     pub divergences: usize,
+    /// The median over the fits of each one's largest R-hat.
     pub median_rhat: f64,
+    /// The median over the fits of each one's least bulk ESS.
     pub median_ess: f64,
+    /// The number of fits that did not converge.
     pub poor: usize,
 }
 
-impl Sampling {
+impl SamplerHealth {
+    /// Sums up the fits. Gives nothing for a model that ran no sampler.
     pub fn of(model: &str, fits: impl IntoIterator<Item = Convergence>) -> Option<Self> {
         let fits: Vec<Convergence> = fits.into_iter().collect();
         Some(Self {
@@ -53,13 +36,14 @@ impl Sampling {
             fits: fits.len(),
             draws: fits.iter().map(|fit| fit.draws).sum(),
             divergences: fits.iter().map(|fit| fit.divergences).sum(),
-            median_rhat: median(fits.iter().map(|fit| fit.max_rhat.min(999.0)))?,
+            median_rhat: median(fits.iter().map(|fit| fit.max_rhat.min(MAX_SHOWN_RHAT)))?,
             median_ess: median(fits.iter().map(|fit| fit.min_ess))?,
             poor: fits.iter().filter(|fit| fit.is_poor()).count(),
         })
     }
 }
 
+/// One figure's caption, claims and diagnostics.
 #[derive(Serialize, Deserialize)]
 pub struct Findings {
     format: FormatVersion<1>,
@@ -68,38 +52,43 @@ pub struct Findings {
     pub seed: u64,
     pub caption: String,
     pub claims: Vec<Claim>,
-    pub sampling: Vec<Sampling>,
+    pub sampling: Vec<SamplerHealth>,
 }
 
 impl Findings {
-    pub(super) fn new(lab: &Lab, figure: u8, caption: &str) -> Self {
-        let (quick, seed, caption) = (lab.quick, lab.seed, caption.to_owned());
-        Self { format: FormatVersion, figure, quick, seed, caption, claims: Vec::new(), sampling: Vec::new() }
+    pub(super) fn new(setup: &Setup, figure: u8, caption: &str) -> Self {
+        Self {
+            format: FormatVersion,
+            figure,
+            quick: setup.quick,
+            seed: setup.seed,
+            caption: caption.to_owned(),
+            claims: Vec::new(),
+            sampling: Vec::new(),
+        }
     }
 
+    /// The name of this figure's files, without their extension.
     pub fn stem(&self) -> String {
         stem(self.figure)
     }
 
     pub fn save(&self, folder: &Folder) -> Result<()> {
-        Folder::create(&folder.path("findings"))?.write(&format!("{}.json", self.stem()), serde_json::to_vec(self)?)
+        let subfolder = Folder::create(&folder.path("findings"))?;
+        subfolder.write(&format!("{}.json", self.stem()), serde_json::to_vec(self)?)
     }
 
-    /// Those of the figures that have been drawn into this folder.
+    /// The findings of the figures that have been drawn into this folder.
     pub fn load_all(folder: &Folder) -> Vec<Self> {
-        let load = |figure| std::fs::read(folder.path(&format!("findings/{}.json", stem(figure)))).ok();
-        (1..=13).filter_map(|figure| serde_json::from_slice(&load(figure)?).ok()).collect()
+        let load = |figure| {
+            let bytes = std::fs::read(folder.path(&format!("findings/{}.json", stem(figure)))).ok()?;
+            serde_json::from_slice(&bytes).ok()
+        };
+        (1..=FIGURES).filter_map(load).collect()
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Claim;
-
-    #[test]
-    fn below_needs_a_gap_beyond_the_noise() {
-        let holds = |a: &[f64]| Claim::below(String::new(), "", a, &[1.0, 5.0, 9.0], "").holds;
-        assert!(holds(&[0.8, 4.7, 8.8]));
-        assert!(!holds(&[0.0, 5.5, 9.0]) && !holds(&[1.2, 5.3, 9.2]) && !holds(&[]));
-    }
+/// The name of a figure's files, without their extension.
+fn stem(figure: u8) -> String {
+    format!("fig{figure:02}")
 }

@@ -2,71 +2,75 @@
 
 use anyhow::Result;
 use gradus_core::Stream;
-use gradus_report::plot::Series;
-use paas::{Paas, PaasSettings, Ties};
-use sim::{Design, Reading};
+use sim::Design;
 
-use super::curves::{Classes, Curve, ENTROPY, Measure, RANDOM, Sheet};
-use super::findings::{Claim, Findings};
-use super::{Lab, REVIEWS};
+use super::curve_figure::{CurveFigure, CurveLine};
+use super::curves::{Curve, ENTROPY, Experiment, RANDOM};
+use super::findings::Findings;
+use super::half_accurate::{MARK_ERROR, MARK_ERROR_LABEL, READINGS, TOP_MARK, published_paas};
+use super::setup::{REVIEWS, Setup};
+use crate::claim::Claim;
 
-pub const TOP_MARK: u32 = 3;
-pub const READINGS: [(Reading, &str); 2] = [(Reading::Split, "split"), (Reading::Mixed, "mixed")];
-pub const ERROR: (&str, Measure) = ("Eq. 22 over the top mark", |errors| Some(errors.mark_error / f64::from(TOP_MARK)));
-pub const ERROR_AXIS: &str = "mean error (share of the top mark)";
-
-/// PAAS as the paper has it, with no help from the peers' mean.
-pub fn papers_paas() -> Result<Paas> {
-    let mut settings = PaasSettings::default();
-    (settings.ties, settings.top_mark) = (Ties::Middle, Some(TOP_MARK as usize));
-    Ok(settings.check()?)
+/// The percentage known from which the mean error of `curve` stays under that of `other`, if it was above before.
+fn crossing(curve: &Curve, other: &Curve) -> Option<f64> {
+    let points = curve.points(MARK_ERROR);
+    let other_points = other.points(MARK_ERROR);
+    let steps = points.len().min(other_points.len());
+    let first_below = (1..steps).rev().find(|&step| points[step - 1].error.mean > other_points[step - 1].error.mean)?;
+    Some(points[first_below].percent_known)
 }
 
-/// The percentage known from which the mean of `a` stays under that of `b`, if it was above before.
-fn crossing(a: &Curve, b: &Curve) -> Option<f64> {
-    let gaps: Vec<(f64, f64)> =
-        a.bands(ERROR.1).zip(b.bands(ERROR.1)).map(|((x, a), (_, b))| (x, a.mean - b.mean)).collect();
-    gaps.windows(2).rev().find(|pair| pair[0].1 > 0.0).map(|pair| pair[1].0)
+/// The paper's two claims about the policies, for one panel.
+fn claims(panel: &str, entropy: &Curve, random: &Curve) -> [Claim; 2] {
+    let falls_faster = Claim::below(
+        format!("PAAS, {panel}: the error falls faster with entropy than at random (mean over the whole curve)"),
+        "it does",
+        &entropy.run_means(MARK_ERROR, 0.0..=100.0),
+        &random.run_means(MARK_ERROR, 0.0..=100.0),
+        "High entropy marks work with poor graders, and grading it builds little trust in the good ones.",
+    );
+    let crossing = crossing(entropy, random);
+    let measured = match crossing {
+        Some(percent_known) => format!("entropy stays below from {percent_known:.1}% on"),
+        None => "entropy is never above".to_owned(),
+    };
+    let crosses = Claim::new(
+        format!("PAAS, {panel}: entropy is worse at first, and its line crosses the random one at 20-30% known"),
+        "20 to 30%",
+        measured,
+        crossing.is_some_and(|percent_known| (20.0..=30.0).contains(&percent_known)),
+        "Where two close lines cross depends on the class and on the step from trust to a mark, which the paper \
+         leaves out.",
+    );
+    [falls_faster, crosses]
 }
 
-pub(super) fn figure(lab: &Lab) -> Result<Findings> {
+pub(super) fn figure(setup: &Setup) -> Result<Findings> {
     let caption = "Half of the graders give the teacher's mark, and half a random one. Split: each half of the graders \
                    reviews its own half of the work, as the paper's text says. Mixed: everyone is allocated at random.";
-    let (mut findings, mut sheet, runs) = (Findings::new(lab, 12, caption), Sheet::default(), lab.pick(100, 24));
+    let mut findings = Findings::new(setup, 12, caption);
+    let mut figure = CurveFigure::default();
+    let paas = published_paas()?;
+    let runs = setup.full_or_quick(100, 24);
+    let max_steps = setup.full_or_quick(200, 100);
     for students in [200_usize, 50] {
+        let schedule: Vec<usize> = (0..=students).step_by(students.div_ceil(max_steps)).collect();
         for (reading, reading_name) in READINGS {
-            let schedule: Vec<usize> = (0..=students).step_by(students.div_ceil(lab.pick(200, 100))).collect();
             let invent = |rng: &mut Stream| Design::new(students, REVIEWS)?.half_accurate(reading, TOP_MARK, rng);
-            let classes = Classes { lab, runs, schedule: &schedule, invent: &invent };
-            let (random, entropy) =
-                (classes.curve("PAAS", &papers_paas()?, RANDOM)?, classes.curve("PAAS", &papers_paas()?, ENTROPY)?);
+            let experiment = Experiment { seed: setup.seed, runs, schedule: &schedule, invent: &invent };
+            let random = experiment.curve("PAAS", &paas, RANDOM)?;
+            let entropy = experiment.curve("PAAS", &paas, ENTROPY)?;
             let panel = format!("{students} students, {reading_name}");
-            sheet.add(&random, ERROR, |points| Series::line("random", 1, points));
-            sheet.add(&entropy, ERROR, |points| Series::line("highest entropy", 0, points));
-            sheet.panel(&panel, ERROR_AXIS);
-
-            findings.claims.push(Claim::below(
-                format!(
-                    "PAAS, {panel}: the error falls faster with entropy than at random (mean over the whole curve)"
-                ),
-                "it does",
-                &entropy.within(ERROR.1, 0.0..=100.0),
-                &random.within(ERROR.1, 0.0..=100.0),
-                "High entropy marks work with poor graders, and grading it builds little trust in the good ones.",
-            ));
-            let crossing = crossing(&entropy, &random);
-            findings.claims.push(Claim::new(
-                format!("PAAS, {panel}: entropy is worse at first, and its line crosses the random one at 20-30% known"),
-                "20 to 30%",
-                crossing.map_or("entropy is never above".to_owned(), |known| format!("entropy stays below from {known:.1}% on")),
-                crossing.is_some_and(|known| (20.0..=30.0).contains(&known)),
-                "Where two close lines cross depends on the class and on the step from trust to a mark, which the paper \
-                 leaves out.",
-            ));
+            let lines = [
+                CurveLine { curve: &random, label: "random", colour: 1 },
+                CurveLine { curve: &entropy, label: "highest entropy", colour: 0 },
+            ];
+            figure.add_panel(&panel, MARK_ERROR_LABEL, MARK_ERROR, lines);
+            findings.claims.extend(claims(&panel, &entropy, &random));
         }
     }
     let subtitle =
         format!("Marks 0..{TOP_MARK}, {REVIEWS} reviews each, half accurate; mean of {runs} runs ± 2 standard errors");
-    sheet.save(lab, &findings, "Error of PAAS", &subtitle)?;
+    figure.save(&setup.folder, &findings, "Error of PAAS", &subtitle)?;
     Ok(findings)
 }

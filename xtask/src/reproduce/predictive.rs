@@ -2,20 +2,36 @@
 
 use anyhow::{Context, Result};
 use bayes_core::Posterior;
-use gradus_core::{Class, Convergence, Run, Stream, stream};
-use gradus_io::Table;
-use gradus_report::plot::{self, Panel, Series};
+use gradus_core::{Class, Convergence, Run, Stream, SubmissionId, stream};
+use gradus_io::{Cell, Table};
+use gradus_report::plot::{self, Panel};
 use ndarray::Array2;
 use pg_bivariate::Form;
 use sim::{Design, Invented, Pg1Population};
 
-use super::findings::{Claim, Findings, Sampling};
-use super::{FORMS, Lab, PG1, REVIEWS, STUDENTS};
-use crate::repeats::{Band, repeat};
+use super::findings::{Findings, SamplerHealth};
+use super::setup::{FORMS, PG1, REVIEWS, STUDENTS, Setup};
+use crate::claim::Claim;
+use crate::repeats::{Band, PlotPoint, finite_mean, line, repeat};
 
-/// Half a mark each. The paper does not say how many it used.
+/// Grades run from 0 to this.
+const TOP_GRADE: f64 = 10.0;
+/// The bins of a histogram, half a mark each. Chosen by hand: the paper does not say how many it used.
 const BINS: usize = 20;
+/// A second number of bins, which shows how much the overlap depends on that choice.
 const FINE_BINS: usize = 50;
+
+/// The overlap of the two histograms that the paper reports, in percent.
+struct PublishedOverlap {
+    least: f64,
+    typical: f64,
+    most: f64,
+}
+
+/// What the paper reports for its figure 8.
+const PG1_OVERLAP: PublishedOverlap = PublishedOverlap { least: 76.0, typical: 82.0, most: 84.0 };
+/// What the paper reports for its figure 9.
+const BIVARIATE_OVERLAP: PublishedOverlap = PublishedOverlap { least: 73.0, typical: 77.0, most: 81.0 };
 
 /// One class, and one predictive replicate of its reviews.
 struct Replicate {
@@ -24,12 +40,13 @@ struct Replicate {
     convergence: Convergence,
 }
 
-/// Shares of the grades. Those beyond 0..10 fall in the end bins, as the observed ones were cut there.
+/// Each bin's share of the grades. Those beyond 0..10 fall in the end bins, as the observed ones were cut there.
 fn histogram(grades: &[f64], bins: usize) -> Vec<f64> {
     let mut shares = vec![0.0; bins];
-    grades
-        .iter()
-        .for_each(|grade| shares[((grade / 10.0 * bins as f64) as usize).min(bins - 1)] += 1.0 / grades.len() as f64);
+    for grade in grades {
+        let bin = (grade / TOP_GRADE * bins as f64) as usize;
+        shares[bin.min(bins - 1)] += 1.0 / grades.len() as f64;
+    }
     shares
 }
 
@@ -45,99 +62,133 @@ impl Replicate {
 
     /// The sum of the bins' minima, in percent.
     fn overlap(&self, bins: usize) -> f64 {
-        100.0
-            * histogram(&self.observed, bins)
-                .iter()
-                .zip(histogram(&self.predicted, bins))
-                .map(|(a, b)| a.min(b))
-                .sum::<f64>()
+        let observed = histogram(&self.observed, bins);
+        let predicted = histogram(&self.predicted, bins);
+        100.0 * observed.iter().zip(predicted).map(|(a, b)| a.min(b)).sum::<f64>()
     }
 }
 
-fn replicates(
-    lab: &Lab,
-    label: &str,
-    one: impl Fn(&Invented, &Run<'_>, &mut Stream) -> Result<Replicate> + Sync,
-) -> Result<Vec<Replicate>> {
-    repeat(label, lab.pick(20, 8), |index| {
-        let mut rng = stream(lab.seed, index);
-        let invented = Design::new(STUDENTS, REVIEWS)?.pg1(&Pg1Population::default(), &mut rng)?;
-        one(&invented, &Run::new(lab.seed.wrapping_add(index)), &mut rng)
-    })
+/// For each bin, the mean percentage of the grades over the runs, at the bin's centre.
+fn mean_histogram<'a>(grades_by_run: impl Iterator<Item = &'a Vec<f64>>) -> Vec<PlotPoint> {
+    let histograms: Vec<Vec<f64>> = grades_by_run.map(|grades| histogram(grades, BINS)).collect();
+    let point = |bin: usize| {
+        let centre = (bin as f64 + 0.5) * TOP_GRADE / BINS as f64;
+        Band::of(histograms.iter().map(|shares| 100.0 * shares[bin])).at(centre)
+    };
+    (0..BINS).map(point).collect()
 }
 
-pub(super) fn pg1(lab: &Lab) -> Result<Findings> {
-    let runs = replicates(lab, PG1, |invented, run, rng| {
-        let draws = lab.pg1()?.draws(invented.class(), run)?;
+/// One model's posterior predictive check, on repeated classes.
+struct Check {
+    model: &'static str,
+    runs: Vec<Replicate>,
+}
+
+impl Check {
+    /// Calls `replicate` on each run's class. All models get the same classes.
+    fn run(
+        setup: &Setup,
+        model: &'static str,
+        replicate: impl Fn(&Invented, &Run<'_>, &mut Stream) -> Result<Replicate> + Sync,
+    ) -> Result<Self> {
+        let runs = repeat(model, setup.full_or_quick(20, 8), |index| {
+            let mut rng = stream(setup.seed, index);
+            let invented = Design::new(STUDENTS, REVIEWS)?.pg1(&Pg1Population::default(), &mut rng)?;
+            replicate(&invented, &Run::new(setup.seed.wrapping_add(index)), &mut rng)
+        })?;
+        Ok(Self { model, runs })
+    }
+
+    fn overlaps(&self, bins: usize) -> impl Iterator<Item = f64> {
+        self.runs.iter().map(move |run| run.overlap(bins))
+    }
+
+    /// The panel of the two histograms. Their numbers are appended to `rows`.
+    fn panel(&self, rows: &mut Vec<[Cell<'static>; 6]>) -> Panel {
+        let observed = mean_histogram(self.runs.iter().map(|run| &run.observed));
+        let predicted = mean_histogram(self.runs.iter().map(|run| &run.predicted));
+        for (kind, points) in [("observed", &observed), ("predicted", &predicted)] {
+            for &PlotPoint { x, y, low, high } in points {
+                rows.push([self.model.into(), kind.into(), x.into(), y.into(), low.into(), high.into()]);
+            }
+        }
+        let title = format!("{}: overlap {:.0}%", self.model, finite_mean(self.overlaps(BINS)));
+        let series = vec![line("observed", 0, &observed).bars(), line("predicted", 1, &predicted)];
+        Panel::new(title, "peer grade", "share of reviews (%)", series)
+    }
+
+    fn claim(&self, PublishedOverlap { least, typical, most }: &PublishedOverlap) -> Claim {
+        let overlap = finite_mean(self.overlaps(BINS));
+        let fine_overlap = finite_mean(self.overlaps(FINE_BINS));
+        let low = self.overlaps(BINS).fold(100.0, f64::min);
+        let high = self.overlaps(BINS).fold(0.0, f64::max);
+        Claim::new(
+            format!("{}: the histograms' mean overlap lies in the paper's range", self.model),
+            &format!("{typical}% ({least} to {most})"),
+            format!("{overlap:.1}% ({low:.0} to {high:.0}) with {BINS} bins; {fine_overlap:.1}% with {FINE_BINS}"),
+            (*least..=*most).contains(&overlap),
+            "Two samples of 250 overlap less the more bins they are cut into, and the paper does not give its number. \
+             The figure mostly measures that choice.",
+        )
+    }
+}
+
+/// Figure 8.
+pub(super) fn pg1(setup: &Setup) -> Result<Findings> {
+    let check = Check::run(setup, PG1, |invented, run, rng| {
+        let draws = setup.pg1()?.draws(invented.class(), run)?;
         Ok(Replicate::new(invented.class(), &draws.predict_reviews(1, rng), draws.posterior()))
     })?;
     let caption =
         "Each run draws a class from PG1-bias, fits it with no teacher's grade, and predicts all 250 reviews once.";
-    draw(lab, Findings::new(lab, 8, caption), PG1, &[(PG1, runs)], [76.0, 82.0, 84.0])
+    draw(setup, Findings::new(setup, 8, caption), PG1, &[check], &PG1_OVERLAP)
 }
 
-pub(super) fn bivariate(lab: &Lab) -> Result<Findings> {
-    let mut forms = Vec::new();
+/// The first submission, and the first whose true grade differs from its.
+fn two_different_grades(invented: &Invented) -> Result<Vec<SubmissionId>> {
+    let submissions = || invented.class().roster().submissions();
+    let first = submissions().next().context("the class is empty")?;
+    let second = submissions().find(|&id| invented.truth(id) != invented.truth(first));
+    Ok([first].into_iter().chain(second).collect())
+}
+
+/// Figure 9.
+pub(super) fn bivariate(setup: &Setup) -> Result<Findings> {
+    let mut checks = Vec::new();
     for (form, name) in FORMS {
-        let runs = replicates(lab, name, |invented, run, rng| {
-            let ids = || invented.class().roster().submissions();
-            let first = ids().next().context("the class is empty")?;
-            let second = ids().find(|&id| invented.truth(id) != invented.truth(first));
-            let class = invented.revealing([first].into_iter().chain(second).filter(|_| form == Form::Paper))?;
-            let draws = lab.bivariate(form)?.draws(&class, run)?;
+        checks.push(Check::run(setup, name, |invented, run, rng| {
+            let known = if form == Form::Paper { two_different_grades(invented)? } else { Vec::new() };
+            let class = invented.revealing(known)?;
+            let draws = setup.bivariate(form)?.draws(&class, run)?;
             Ok(Replicate::new(&class, &draws.predict_reviews(1, rng), draws.posterior()))
-        })?;
-        forms.push((name, runs));
+        })?);
     }
     let caption = "The classes of figure 8. The repaired form has no teacher's grade. The published form is improper \
                    without two different ones, so it is given two.";
-    draw(lab, Findings::new(lab, 9, caption), "PG-bivariate", &forms, [73.0, 77.0, 81.0])
+    draw(setup, Findings::new(setup, 9, caption), "PG-bivariate", &checks, &BIVARIATE_OVERLAP)
 }
 
+/// Writes the figure with a panel for each check, and adds their claims to the findings.
 fn draw(
-    lab: &Lab,
+    setup: &Setup,
     mut findings: Findings,
     family: &str,
-    models: &[(&str, Vec<Replicate>)],
-    paper: [f64; 3],
+    checks: &[Check],
+    published: &PublishedOverlap,
 ) -> Result<Findings> {
-    let (mut panels, mut rows, [least, centre, most]) = (Vec::new(), Vec::new(), paper);
-    for (name, runs) in models {
-        let mut series = Vec::new();
-        for (look, kind) in ["observed", "predicted"].into_iter().enumerate() {
-            let shares: Vec<_> =
-                runs.iter().map(|run| histogram([&run.observed, &run.predicted][look], BINS)).collect();
-            let bin = |bin: usize| {
-                Band::of(shares.iter().map(|run| 100.0 * run[bin])).at((bin as f64 + 0.5) * 10.0 / BINS as f64)
-            };
-            rows.extend(
-                (0..BINS).map(bin).map(|[x, y, low, high]| {
-                    [(*name).into(), kind.into(), x.into(), y.into(), low.into(), high.into()]
-                }),
-            );
-            let line = Series::line(kind, look, (0..BINS).map(bin));
-            series.push(if look == 0 { line.bars() } else { line });
-        }
-        let overlaps = |bins: usize| runs.iter().map(move |run| run.overlap(bins));
-        let (overlap, fine) = (Band::of(overlaps(BINS)).mean, Band::of(overlaps(FINE_BINS)).mean);
-        let (low, high) = (overlaps(BINS).fold(100.0, f64::min), overlaps(BINS).fold(0.0, f64::max));
-        panels.push(Panel::new(format!("{name}: overlap {overlap:.0}%"), "peer grade", "share of reviews (%)", series));
-        findings.claims.push(Claim::new(
-            format!("{name}: the histograms' mean overlap lies in the paper's range"),
-            &format!("{centre}% ({least} to {most})"),
-            format!("{overlap:.1}% ({low:.0} to {high:.0}) with {BINS} bins; {fine:.1}% with {FINE_BINS}"),
-            (least..=most).contains(&overlap),
-            "Two samples of 250 overlap less the more bins they are cut into, and the paper does not give its number. \
-             The figure mostly measures that choice.",
-        ));
-        findings.sampling.extend(Sampling::of(name, runs.iter().map(|run| run.convergence)));
+    let mut panels = Vec::new();
+    let mut rows = Vec::new();
+    for check in checks {
+        panels.push(check.panel(&mut rows));
+        findings.claims.push(check.claim(published));
+        findings.sampling.extend(SamplerHealth::of(check.model, check.runs.iter().map(|run| run.convergence)));
     }
     let title = format!("Figure {}. Posterior predictive check of {family}", findings.figure);
-    let subtitle =
-        format!("{STUDENTS} students, {REVIEWS} reviews each; mean of {} runs ± 2 standard errors", models[0].1.len());
-    lab.folder.figure(&findings.stem(), &plot::figure(&title, &subtitle, &panels, panels.len())?)?;
-    lab.folder
-        .table(&findings.stem(), &Table::new(["model", "grades", "bin_centre", "percent", "low", "high"], rows))?;
+    let runs = checks[0].runs.len();
+    let subtitle = format!("{STUDENTS} students, {REVIEWS} reviews each; mean of {runs} runs ± 2 standard errors");
+    setup.folder.write_figure(&findings.stem(), &plot::figure(&title, &subtitle, &panels, panels.len())?)?;
+    let columns = ["model", "grades", "bin_centre", "percent", "low", "high"];
+    setup.folder.write_table(&findings.stem(), &Table::new(columns, rows))?;
     Ok(findings)
 }
 
@@ -147,10 +198,11 @@ mod tests {
 
     #[test]
     fn overlap_is_the_sum_of_the_lesser_shares() {
-        let (observed, predicted) = (vec![0.0, 4.0, 6.0, 10.0], vec![-3.0, 4.2, 4.4, 12.0]);
-        assert_eq!(
-            Replicate { observed, predicted, convergence: Convergence::new(0, 0, 1.0, 0.0) }.overlap(BINS),
-            75.0
-        );
+        let replicate = Replicate {
+            observed: vec![0.0, 4.0, 6.0, 10.0],
+            predicted: vec![-3.0, 4.2, 4.4, 12.0],
+            convergence: Convergence::new(0, 0, 1.0, 0.0),
+        };
+        assert_eq!(replicate.overlap(BINS), 75.0);
     }
 }

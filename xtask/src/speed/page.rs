@@ -1,6 +1,7 @@
 //! From Enter to the next submission in `gradus serve`, beside `gradus next` on the same course.
 
 use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -11,60 +12,101 @@ use gradus_course::{Course, Draft};
 use gradus_io::Table;
 use ureq::Agent;
 
-use super::program::{build, class, measure};
+use super::program::{build, measure, simulate_class};
 use crate::folder::Folder;
 
+/// The number of grades that are typed into the page.
 const GRADES: usize = 40;
+/// The number of times that `gradus next` is run.
+const COMMAND_RUNS: usize = 5;
+const MS_PER_SECOND: f64 = 1000.0;
 
-fn field(page: &str, name: &str) -> Result<String> {
-    let value = page.split(&format!("name=\"{name}\" value=\"")).nth(1).and_then(|rest| rest.split('"').next());
+/// The page's response times in milliseconds, one of each for each grade.
+#[derive(Default)]
+struct PageTimes {
+    /// From sending a grade until the next submission's page is whole.
+    next_submission: Vec<f64>,
+    /// The class's page just after that, while the model is refitted.
+    class_page: Vec<f64>,
+}
+
+/// The value of the form field with this name.
+fn form_field(page: &str, name: &str) -> Result<String> {
+    let after_name = page.split(&format!("name=\"{name}\" value=\"")).nth(1);
+    let value = after_name.and_then(|rest| rest.split('"').next());
     Ok(value.context("the page has no form")?.to_owned())
 }
 
-/// In milliseconds: each grade until the next page is whole, and the class's page just after each, during the refit.
-fn work(address: &str) -> Result<[Vec<f64>; 2]> {
+/// Grades submissions one after another on the page at this address.
+fn type_grades(address: &str) -> Result<PageTimes> {
     let agent: Agent = Agent::config_builder().proxy(None).build().into();
     let get = |page: &str| agent.get(format!("{address}{page}")).call()?.body_mut().read_to_string();
-    let (mut page, mut times) = (get("queue")?, [Vec::new(), Vec::new()]);
+    let mut page = get("queue")?;
+    let mut times = PageTimes::default();
     for turn in 0..GRADES {
-        let form = [("s", field(&page, "s")?), ("seen", field(&page, "seen")?), ("grade", (turn % 10).to_string())];
+        let form =
+            [("s", form_field(&page, "s")?), ("seen", form_field(&page, "seen")?), ("grade", (turn % 10).to_string())];
         let started = Instant::now();
         page = agent.post(format!("{address}grade")).send_form(form)?.body_mut().read_to_string()?;
-        let next = started.elapsed();
+        let until_next = started.elapsed();
         get("class")?;
-        times[0].push(1000.0 * next.as_secs_f64());
-        times[1].push(1000.0 * (started.elapsed() - next).as_secs_f64());
+        times.next_submission.push(MS_PER_SECOND * until_next.as_secs_f64());
+        times.class_page.push(MS_PER_SECOND * (started.elapsed() - until_next).as_secs_f64());
     }
     Ok(times)
 }
 
-pub(super) fn run(folder: &Folder) -> Result<()> {
-    let (gradus, mut rows) = (build()?, Vec::new());
-    for students in [500, 12_000] {
-        let (files, mut draft) = (class(&gradus, folder, students)?, Draft::default());
-        for name in ["reviews.csv", "teacher.csv"] {
-            draft.add(name, std::fs::read(files.join(name))?);
-        }
-        draft.scale = Some(Scale::TEN);
-        let course = files.join("course");
-        if course.exists() {
-            std::fs::remove_dir_all(&course)?;
-        }
-        Course::create(&course)?.import(&draft)?;
+/// Imports the class in a folder into a new course inside it, and returns the course's path.
+fn create_course(class: &Path) -> Result<PathBuf> {
+    let mut draft = Draft::default();
+    for name in ["reviews.csv", "teacher.csv"] {
+        draft.add(name, std::fs::read(class.join(name))?);
+    }
+    draft.scale = Some(Scale::TEN);
+    let course = class.join("course");
+    if course.exists() {
+        std::fs::remove_dir_all(&course)?;
+    }
+    Course::create(&course)?.import(&draft)?;
+    Ok(course)
+}
 
-        let mut server =
-            Command::new(&gradus).args(["serve", "--no-open"]).arg(&course).stdout(Stdio::piped()).spawn()?;
-        let address = server.stdout.take().and_then(|out| BufReader::new(out).lines().next()?.ok());
-        let times = address.context("the page did not start").and_then(|address| work(&address));
-        server.kill().and_then(|()| server.wait())?;
-        let command = |_| Ok(1000.0 * measure(Command::new(&gradus).args(["next", "--count", "1"]).arg(&course))?[0]);
-        let ([next, shown], commands) = (times?, (0..5).map(command).collect::<Result<Vec<_>>>()?);
-        for (what, times) in
-            [("Enter to the next submission", next), ("the class's page, just after", shown), ("gradus next", commands)]
-        {
-            let [middle, most] = [median(times.iter().copied()), quantile(times, 1.0)].map(Into::into);
-            rows.push([students.into(), what.into(), middle, most]);
+/// Serves a course and times its page. The server is stopped whether or not that succeeds.
+fn time_page(gradus: &Path, course: &Path) -> Result<PageTimes> {
+    let mut server = Command::new(gradus).args(["serve", "--no-open"]).arg(course).stdout(Stdio::piped()).spawn()?;
+    let address = server.stdout.take().and_then(|out| BufReader::new(out).lines().next()?.ok());
+    let times = address.context("the page did not start").and_then(|address| type_grades(&address));
+    server.kill()?;
+    server.wait()?;
+    times
+}
+
+/// The milliseconds of each run of `gradus next`.
+fn time_command(gradus: &Path, course: &Path) -> Result<Vec<f64>> {
+    let run_once = |_| {
+        let usage = measure(Command::new(gradus).args(["next", "--count", "1"]).arg(course))?;
+        Ok(MS_PER_SECOND * usage.seconds)
+    };
+    (0..COMMAND_RUNS).map(run_once).collect()
+}
+
+pub(super) fn run(folder: &Folder) -> Result<()> {
+    let gradus = build()?;
+    let mut rows = Vec::new();
+    for students in [500, 12_000] {
+        let class = simulate_class(&gradus, folder, students)?;
+        let course = create_course(&class)?;
+        let page_times = time_page(&gradus, &course)?;
+        let command_times = time_command(&gradus, &course)?;
+        for (what, times) in [
+            ("Enter to the next submission", page_times.next_submission),
+            ("the class's page, just after", page_times.class_page),
+            ("gradus next", command_times),
+        ] {
+            let median_ms = median(times.iter().copied());
+            let longest_ms = quantile(times, 1.0);
+            rows.push([students.into(), what.into(), median_ms.into(), longest_ms.into()]);
         }
     }
-    folder.show("page", &Table::new(["students", "what", "median_ms", "longest_ms"], rows))
+    folder.show_table("page", &Table::new(["students", "what", "median_ms", "longest_ms"], rows))
 }

@@ -8,60 +8,77 @@ use gradus_core::{Scale, stream};
 use gradus_io::Table;
 use sim::{Design, Pg1Population};
 
-use super::{Chain, Options};
+use super::chain::{ChainTiming, OUR_SAMPLER, time_chain};
+use super::options::Options;
+use super::program::REVIEWS;
 use crate::folder::Folder;
 
-pub const OURS: &str = "bayes-core";
-const ALL: &[&str] = &[OURS, "cmdstan", "nutpie"];
-const RACES: [(&str, usize, &[&str]); 4] =
-    [("pg1", 50, ALL), ("pg1", 500, ALL), ("pg1", 5000, ALL), ("bivariate_repaired", 50, &[OURS, "cmdstan"])];
+/// A model and a class on which samplers are compared.
+struct Comparison {
+    model: &'static str,
+    students: usize,
+    /// The samplers' names, ours first.
+    samplers: &'static [&'static str],
+}
 
-/// Five reviews each, a tenth of the grades known, and nothing cut at the ends of the scale.
+const ALL_SAMPLERS: &[&str] = &[OUR_SAMPLER, "cmdstan", "nutpie"];
+const COMPARISONS: [Comparison; 4] = [
+    Comparison { model: "pg1", students: 50, samplers: ALL_SAMPLERS },
+    Comparison { model: "pg1", students: 500, samplers: ALL_SAMPLERS },
+    Comparison { model: "pg1", students: 5000, samplers: ALL_SAMPLERS },
+    Comparison { model: "bivariate_repaired", students: 50, samplers: &[OUR_SAMPLER, "cmdstan"] },
+];
+
+/// Writes an invented class with a tenth of the grades known, and nothing cut at the ends of the scale.
 fn write_class(folder: &Folder, students: usize) -> Result<PathBuf> {
     let mut population = Pg1Population::default();
     population.scale = Scale::TEN.open();
-    let invented = Design::new(students, 5)?.pg1(&population, &mut stream(1, 0))?;
-    let (roster, path) = (invented.class().roster(), folder.path(&format!("unclipped-{students}")));
+    let invented = Design::new(students, REVIEWS)?.pg1(&population, &mut stream(1, 0))?;
+    let roster = invented.class().roster();
     let reviews = invented.class().reviews().iter().map(|review| {
-        let (submission, grader) = (roster.label(review.submission), roster.grader_name(review.grader));
+        let submission = roster.label(review.submission);
+        let grader = roster.grader_name(review.grader);
         ["hw1".into(), submission.into(), grader.into(), review.grade.into()]
     });
     let known = roster.submissions().take(students / 10);
     let known = known.map(|id| ["hw1".into(), roster.label(id).into(), invented.truth(id).into()]);
-    let own = Folder::create(&path)?;
-    own.table("reviews", &Table::new(["assignment", "submission", "grader", "grade"], reviews))?;
-    own.table("teacher", &Table::new(["assignment", "submission", "grade"], known))?;
+    let path = folder.path(&format!("unclipped-{students}"));
+    let class_folder = Folder::create(&path)?;
+    class_folder.write_table("reviews", &Table::new(["assignment", "submission", "grader", "grade"], reviews))?;
+    class_folder.write_table("teacher", &Table::new(["assignment", "submission", "grade"], known))?;
     Ok(path)
 }
 
 pub(super) fn run(options: &Options, folder: &Folder) -> Result<()> {
     let mut rows = Vec::new();
-    for (model, students, samplers) in RACES {
+    for Comparison { model, students, samplers } in COMPARISONS {
         let class = write_class(folder, students)?;
-        let mut runs: Vec<Vec<Chain>> = samplers.iter().map(|_| Vec::new()).collect();
+        let mut chains_by_sampler: Vec<Vec<ChainTiming>> = samplers.iter().map(|_| Vec::new()).collect();
+        // The samplers take turns, so that a change in the machine's load meets them all.
         for seed in 1..=options.seeds {
             eprintln!("{model}, {students} students, seed {seed}");
-            for (sampler, runs) in samplers.iter().zip(&mut runs) {
-                runs.extend(options.chain(&class, model, sampler, seed)?);
+            for (sampler, chains) in samplers.iter().zip(&mut chains_by_sampler) {
+                chains.extend(time_chain(options, &class, model, sampler, seed)?);
             }
         }
-        let rate = |runs: &[Chain]| median(runs.iter().map(|chain| chain.min_ess_per_cpu_second));
-        for (&sampler, own) in samplers.iter().zip(&runs).filter(|(_, own)| !own.is_empty()) {
-            let middle = |of: fn(&Chain) -> f64| median(own.iter().map(of)).into();
-            let lead = rate(&runs[0]).zip(rate(own)).map(|(ours, theirs)| ours / theirs).filter(|_| sampler != OURS);
+        let median_rate = |chains: &[ChainTiming]| median(chains.iter().map(|chain| chain.min_ess_per_cpu_second));
+        let our_rate = median_rate(&chains_by_sampler[0]);
+        for (&sampler, chains) in samplers.iter().zip(&chains_by_sampler) {
+            let Some(rate) = median_rate(chains) else { continue };
+            let our_lead = our_rate.filter(|_| sampler != OUR_SAMPLER).map(|our_rate| our_rate / rate);
             rows.push([
                 model.into(),
                 students.into(),
                 sampler.into(),
-                middle(|chain| chain.cpu_seconds),
-                middle(|chain| chain.us_per_gradient),
-                middle(|chain| chain.min_ess),
-                rate(own).into(),
-                lead.into(),
+                median(chains.iter().map(|chain| chain.cpu_seconds)).into(),
+                median(chains.iter().map(|chain| chain.us_per_gradient)).into(),
+                median(chains.iter().map(|chain| chain.min_ess)).into(),
+                rate.into(),
+                our_lead.into(),
             ]);
         }
     }
     let columns =
         ["model", "students", "sampler", "cpu_seconds", "us_per_gradient", "min_ess", "ess_per_second", "our_lead"];
-    folder.show("samplers", &Table::new(columns, rows))
+    folder.show_table("samplers", &Table::new(columns, rows))
 }

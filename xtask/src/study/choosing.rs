@@ -7,71 +7,108 @@ use gradus_core::{Class, Fit, Model, Run, Scale};
 use gradus_io::Table;
 use pg_linked::Linked;
 
-use super::Study;
-use super::real::{Course, Miss, SPLITS, change, coverage_of, error_of};
+use super::context::Study;
+use super::holdout::{Prediction, RealClass, SPLITS, coverage_of, percent_change, rmse_of};
 use crate::repeats::repeat;
 
+/// The model is refitted after each round.
 const ROUNDS: usize = 4;
+/// Over all rounds, the teacher grades one submission in this many.
+const GRADED_ONE_IN: usize = 5;
 
-/// Only the work whose teacher's grade can be looked up.
-fn graded_part(Course { name, class }: &Course) -> Result<Course> {
-    let (roster, mut part, mut last) = (class.roster(), Class::builder(Scale::TEN), None);
-    for (id, grade) in class.anchors().filter_map(|id| Some((id, class.teacher_grade(id)?))) {
+/// The class with only the work whose teacher's grade can be looked up.
+fn graded_part(RealClass { name, class }: &RealClass) -> Result<RealClass> {
+    let roster = class.roster();
+    let mut part = Class::builder(Scale::TEN);
+    let mut last_assignment = None;
+    for id in class.anchors() {
+        let Some(grade) = class.teacher_grade(id) else { continue };
         let (assignment, submission) = roster.submission_name(id);
-        if last.replace(assignment) != Some(assignment) {
+        if last_assignment != Some(assignment) {
             part.scales(assignment, roster.scales(id))?;
+            last_assignment = Some(assignment);
         }
         part.teacher_grade(assignment, submission, grade)?;
         for review in class.reviews_of(id) {
             part.review(assignment, submission, roster.grader_name(review.grader), review.grade)?;
         }
     }
-    Ok(Course { name: name.clone(), class: part.build()? })
+    Ok(RealClass { name: name.clone(), class: part.build()? })
 }
 
-/// What is left unknown at the end, and the whole class's error over what the last round forecast for it.
-fn play(course: &Course, policy: Policy, seed: u64) -> Result<(Vec<Miss>, f64)> {
-    let (all, mut shown, mut expected) = (course.class.anchors().count(), Vec::new(), f64::NAN);
-    let fit = |class: &Class| Linked::default().fit(class, &Run::default());
+/// Where a class stands after the last round.
+struct AfterRounds {
+    /// The predictions of the grades that are still unknown.
+    predictions: Vec<Prediction>,
+    /// The whole class's RMSE, divided by what the last round forecast for it.
+    error_over_forecast: f64,
+}
+
+fn grade_in_rounds(real: &RealClass, policy: Policy, seed: u64) -> Result<AfterRounds> {
+    let submissions = real.class.anchors().count();
+    let per_round = (submissions as f64 / (GRADED_ONE_IN * ROUNDS) as f64).round() as usize;
+    let fit_to = |class: &Class| Linked::default().fit(class, &Run::default());
+    let mut shown = Vec::new();
+    let mut forecast_rmse = f64::NAN;
     for _ in 0..ROUNDS {
-        let class = course.showing(&shown)?;
-        let fit = fit(&class)?;
-        let choices = policy.choose(&class, fit.grades(), (all as f64 / (5 * ROUNDS) as f64).round() as usize, seed);
-        expected = 100.0 * forecast(&class, fit.grades(), &choices)[choices.len()];
+        let class = real.showing(&shown)?;
+        let fit = fit_to(&class)?;
+        let choices = policy.choose(&class, fit.grades(), per_round, seed);
+        forecast_rmse = 100.0 * forecast(&class, fit.grades(), &choices)[choices.len()];
         shown.extend(choices.iter().map(|choice| choice.submission));
     }
-    let misses = course.misses(fit(&course.showing(&shown)?)?.grades());
-    let whole = error_of(&misses) * (misses.len() as f64 / all as f64).sqrt();
-    Ok((misses, whole / expected))
+    let final_fit = fit_to(&real.showing(&shown)?)?;
+    let predictions = real.predictions(final_fit.grades());
+    // A grade that the teacher gave has no error.
+    let class_rmse = rmse_of(&predictions) * (predictions.len() as f64 / submissions as f64).sqrt();
+    Ok(AfterRounds { predictions, error_over_forecast: class_rmse / forecast_rmse })
 }
 
-pub(super) fn run(study: &Study, courses: &[Course]) -> Result<()> {
-    let courses = courses.iter().map(graded_part).collect::<Result<Vec<_>>>()?;
-    let splits = study.runs(SPLITS);
-    // For each class: the RMSE, the coverage, and the error over its forecast.
-    let of = |policy: Policy, name: &str| -> Result<Vec<[f64; 3]>> {
-        let runs = repeat(name, courses.len() * splits, |index| {
-            play(&courses[index as usize / splits], policy, study.seed.wrapping_add(index))
-        })?;
-        let pool = |runs: &[(Vec<Miss>, f64)]| {
-            let misses: Vec<Miss> = runs.iter().flat_map(|run| run.0.iter().copied()).collect();
-            [error_of(&misses), coverage_of(&misses), rmse(runs.iter().map(|run| run.1)).unwrap_or(f64::NAN)]
-        };
-        Ok(runs.chunks(splits).map(pool).collect())
-    };
-    let (random, mut rows) = (of(Policy::Random, "the baseline")?, Vec::new());
+/// One policy on one class, pooled over the runs.
+struct Outcome {
+    rmse: f64,
+    coverage: f64,
+    error_over_forecast: f64,
+}
+
+impl Outcome {
+    fn pool(runs: &[AfterRounds]) -> Self {
+        let predictions: Vec<Prediction> = runs.iter().flat_map(|run| &run.predictions).copied().collect();
+        Self {
+            rmse: rmse_of(&predictions),
+            coverage: coverage_of(&predictions),
+            error_over_forecast: rmse(runs.iter().map(|run| run.error_over_forecast)).unwrap_or(f64::NAN),
+        }
+    }
+}
+
+/// A policy's outcome on each class.
+fn outcomes(study: &Study, classes: &[RealClass], policy: Policy, label: &str) -> Result<Vec<Outcome>> {
+    let runs_per_class = study.runs(SPLITS);
+    let runs = repeat(label, classes.len() * runs_per_class, |index| {
+        grade_in_rounds(&classes[index as usize / runs_per_class], policy, study.seed.wrapping_add(index))
+    })?;
+    Ok(runs.chunks(runs_per_class).map(Outcome::pool).collect())
+}
+
+pub(super) fn run(study: &Study, classes: &[RealClass]) -> Result<()> {
+    let classes = classes.iter().map(graded_part).collect::<Result<Vec<_>>>()?;
+    let baselines = outcomes(study, &classes, Policy::Random, "the baseline")?;
+    let mut rows = Vec::new();
     for &(policy, name) in Policy::ALL {
-        let own = of(policy, name)?;
-        let changes = || own.iter().zip(&random).map(|(own, random)| change(random[0], own[0]));
+        let outcomes = outcomes(study, &classes, policy, name)?;
+        let changes =
+            || outcomes.iter().zip(&baselines).map(|(outcome, random)| percent_change(random.rmse, outcome.rmse));
+        let coverages = || outcomes.iter().map(|outcome| outcome.coverage);
         rows.push([
             name.into(),
             mean(changes()).into(),
             changes().reduce(f64::max).into(),
-            mean(own.iter().map(|own| own[1])).into(),
-            own.iter().map(|own| own[1]).reduce(f64::min).into(),
-            mean(own.iter().map(|own| own[2])).into(),
+            mean(coverages()).into(),
+            coverages().reduce(f64::min).into(),
+            mean(outcomes.iter().map(|outcome| outcome.error_over_forecast)).into(),
         ]);
     }
     let columns = ["policy", "vs_random", "worst_vs_random", "coverage", "least_coverage", "error_over_forecast"];
-    study.folder.show("choosing", &Table::new(columns, rows))
+    study.folder.show_table("choosing", &Table::new(columns, rows))
 }

@@ -8,81 +8,128 @@ use gradus_course::Method;
 use gradus_io::Table;
 use sim::{Design, Pg1Population, Trouble};
 
-use super::Study;
+use super::context::Study;
 use super::invented::{REVIEWS, STUDENTS, rough_grades, with_a_tenth_known};
 use crate::repeats::{Band, repeat};
 
+/// The size of the coalition. Its members are the first students of the class.
 const MEMBERS: usize = STUDENTS / 5;
+/// Classes for each row of the table of gains. Few, because every model is fitted to each.
+const GAIN_RUNS: usize = 20;
+/// Classes for each row of the table of flags.
+const FLAG_RUNS: usize = 200;
 
-/// The default class, and one like most real ones: whole marks, crowded at the top.
-fn populations() -> [(&'static str, Pg1Population); 2] {
-    let mut high = Pg1Population::default();
-    (high.grade_mean, high.grade_sd, high.bias_sd, high.step) = (7.5, 1.5, 0.7, 1.0);
-    [("marks about 5", Pg1Population::default()), ("marks about 7.5", high)]
+/// A kind of class, with its name in the tables.
+struct Population {
+    name: &'static str,
+    settings: Pg1Population,
 }
 
-/// The same class with `members` making trouble.
-fn class(study: &Study, population: &Pg1Population, trouble: Trouble, members: usize, run: u64) -> Result<Class> {
-    let design = Design::new(STUDENTS, REVIEWS)?;
-    with_a_tenth_known(&design.troubled(population, trouble, members, &mut stream(study.seed, run))?)
+impl Population {
+    /// The simulator's default class.
+    fn middling() -> Self {
+        Self { name: "marks about 5", settings: Pg1Population::default() }
+    }
+
+    /// A class like most real ones: whole marks, crowded at the top. Its figures were chosen by hand.
+    fn crowded_at_the_top() -> Self {
+        let mut settings = Pg1Population::default();
+        settings.grade_mean = 7.5;
+        settings.grade_sd = 1.5;
+        settings.bias_sd = 0.7;
+        settings.step = 1.0;
+        Self { name: "marks about 7.5", settings }
+    }
+
+    /// The class of one run, in which `members` students make trouble.
+    fn class(&self, study: &Study, trouble: Trouble, members: usize, run: u64) -> Result<Class> {
+        let design = Design::new(STUDENTS, REVIEWS)?;
+        let invented = design.troubled(&self.settings, trouble, members, &mut stream(study.seed, run))?;
+        with_a_tenth_known(&invented)
+    }
 }
 
 /// The mean grade of the members whom the teacher has not graded.
 fn members_grade(method: Method, class: &Class, seed: u64) -> Result<f64> {
     let grades = rough_grades(method, class, seed)?;
     let estimates = class.roster().submissions().take(MEMBERS).filter_map(|id| grades.get(id));
-    mean(estimates.filter(|estimate| !estimate.is_teachers()).map(|estimate| estimate.grade())).context("no member")
+    let predicted = estimates.filter(|estimate| !estimate.is_teachers());
+    mean(predicted.map(|estimate| estimate.grade())).context("no member")
 }
 
+/// For each model, how much higher the members' grades are than in the same class with no coalition.
+fn gain_by_model(study: &Study, population: &Population, trouble: Trouble, run: u64) -> Result<Vec<f64>> {
+    let honest = population.class(study, trouble, 0, run)?;
+    let colluding = population.class(study, trouble, MEMBERS, run)?;
+    let gain = |&method: &Method| {
+        Ok(members_grade(method, &colluding, study.seed)? - members_grade(method, &honest, study.seed)?)
+    };
+    Method::ALL.iter().map(gain).collect()
+}
+
+/// Prints what the members gain under each model.
 fn gains(study: &Study) -> Result<()> {
+    let peer_mean_index = Method::ALL.iter().position(|&method| method == Method::MEAN).context("no mean")?;
     let mut rows = Vec::new();
-    let [(middling, usual), (high, crowded)] = populations();
-    for (name, population, trouble, kind) in [
-        (middling, usual, Trouble::Colluding, "the top mark"),
-        (high, crowded, Trouble::Colluding, "the top mark"),
-        (middling, usual, Trouble::Inflating, "3 marks more"),
+    for (population, trouble, favour) in [
+        (Population::middling(), Trouble::Colluding, "the top mark"),
+        (Population::crowded_at_the_top(), Trouble::Colluding, "the top mark"),
+        (Population::middling(), Trouble::Inflating, "3 marks more"),
     ] {
-        let runs = repeat(&format!("gains, {name}, {kind}"), study.runs(20), |run| {
-            let [honest, colluding] = [0, MEMBERS].map(|members| class(study, &population, trouble, members, run));
-            let (honest, colluding) = (honest?, colluding?);
-            let gain = |&method: &Method| {
-                Ok(members_grade(method, &colluding, study.seed)? - members_grade(method, &honest, study.seed)?)
-            };
-            Method::ALL.iter().map(gain).collect::<Result<Vec<f64>>>()
-        })?;
-        let band = |index: usize| Band::of(runs.iter().map(|run| run[index]));
-        let under_mean = band(Method::ALL.iter().position(|&method| method == Method::MEAN).context("no mean")?).mean;
-        rows.extend(Method::ALL.iter().enumerate().map(|(index, method)| {
-            let Band { mean, error, .. } = band(index);
-            [
-                name.into(),
-                kind.into(),
+        let label = format!("gains, {}, {favour}", population.name);
+        let runs = repeat(&label, study.runs(GAIN_RUNS), |run| gain_by_model(study, &population, trouble, run))?;
+        let gain_under = |model: usize| Band::of(runs.iter().map(|gains| gains[model]));
+        let peer_mean_gain = gain_under(peer_mean_index).mean;
+        for (index, method) in Method::ALL.iter().enumerate() {
+            let gain = gain_under(index);
+            rows.push([
+                population.name.into(),
+                favour.into(),
                 method.name().into(),
-                mean.into(),
-                (2.0 * error).into(),
-                (mean / under_mean).into(),
-            ]
-        }));
-    }
-    study.folder.show("coalition", &Table::new(["class", "favour", "model", "gain", "margin", "of_the_means"], rows))
-}
-
-fn flags(study: &Study) -> Result<()> {
-    let mut rows = Vec::new();
-    for (name, population) in populations() {
-        for (trouble, kind) in [(Trouble::Colluding, "colluding"), (Trouble::Lazy, "lazy"), (Trouble::Random, "random")]
-        {
-            let runs = repeat(&format!("flags, {name}, {kind}"), study.runs(200), |run| {
-                let class = class(study, &population, trouble, MEMBERS, run)?;
-                let records = records(&class, &rough_grades(Method::default(), &class, study.seed)?);
-                let (members, honest) = records.split_at(MEMBERS);
-                Ok([members, honest].map(|group| mean(group.iter().map(|record| f64::from(!record.flags.is_empty())))))
-            })?;
-            let [members, honest] = [0, 1].map(|group| mean(runs.iter().filter_map(|run| Some(100.0 * run[group]?))));
-            rows.push([name.into(), kind.into(), members.into(), honest.into()]);
+                gain.mean.into(),
+                gain.margin().into(),
+                (gain.mean / peer_mean_gain).into(),
+            ]);
         }
     }
-    study.folder.show("flags", &Table::new(["class", "a_fifth_are", "percent_of_them", "percent_of_honest"], rows))
+    let columns = ["class", "favour", "model", "gain", "margin", "of_the_means"];
+    study.folder.show_table("coalition", &Table::new(columns, rows))
+}
+
+/// The percentages of the members and of the honest graders who are flagged.
+struct Flagged {
+    members: Option<f64>,
+    honest: Option<f64>,
+}
+
+impl Flagged {
+    fn in_class(class: &Class, seed: u64) -> Result<Self> {
+        let records = records(class, &rough_grades(Method::default(), class, seed)?);
+        let is_flagged: Vec<f64> = records.iter().map(|record| f64::from(!record.flags.is_empty())).collect();
+        let (members, honest) = is_flagged.split_at(MEMBERS);
+        let percent = |group: &[f64]| mean(group.iter().copied()).map(|share| 100.0 * share);
+        Ok(Self { members: percent(members), honest: percent(honest) })
+    }
+}
+
+/// Prints how many of the members, and of the honest graders, are flagged.
+fn flags(study: &Study) -> Result<()> {
+    let mut rows = Vec::new();
+    for population in [Population::middling(), Population::crowded_at_the_top()] {
+        for (trouble, kind) in [(Trouble::Colluding, "colluding"), (Trouble::Lazy, "lazy"), (Trouble::Random, "random")]
+        {
+            let label = format!("flags, {}, {kind}", population.name);
+            let runs = repeat(&label, study.runs(FLAG_RUNS), |run| {
+                let class = population.class(study, trouble, MEMBERS, run)?;
+                Flagged::in_class(&class, study.seed)
+            })?;
+            let members = mean(runs.iter().filter_map(|flagged| flagged.members));
+            let honest = mean(runs.iter().filter_map(|flagged| flagged.honest));
+            rows.push([population.name.into(), kind.into(), members.into(), honest.into()]);
+        }
+    }
+    let columns = ["class", "a_fifth_are", "percent_of_them", "percent_of_honest"];
+    study.folder.show_table("flags", &Table::new(columns, rows))
 }
 
 pub(super) fn run(study: &Study) -> Result<()> {

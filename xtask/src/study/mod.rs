@@ -2,6 +2,8 @@
 
 mod choosing;
 mod coalition;
+mod context;
+mod holdout;
 mod invented;
 mod priors;
 mod real;
@@ -11,7 +13,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
-use self::real::Course;
+use self::context::Study;
+use self::holdout::RealClass;
 use crate::folder::{Folder, folders_with};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -47,35 +50,24 @@ pub struct Options {
     out: PathBuf,
 }
 
-struct Study {
-    folder: Folder,
-    quick: bool,
-    seed: u64,
-}
-
-impl Study {
-    fn runs(&self, full: usize) -> usize {
-        if self.quick { full.div_ceil(5) } else { full }
-    }
-}
-
 pub fn run(options: &Options) -> Result<()> {
     let study = Study { folder: Folder::create(&options.out)?, quick: options.quick, seed: options.seed };
     let folders = if options.classes.is_empty() { Vec::new() } else { folders_with("teacher.csv", &options.classes)? };
-    let courses = folders.iter().map(|folder| Course::load(folder)).collect::<Result<Vec<_>>>()?;
-    for part in if options.only.is_empty() { Part::value_variants() } else { &options.only } {
+    let classes = folders.iter().map(|folder| RealClass::load(folder)).collect::<Result<Vec<_>>>()?;
+    let parts = if options.only.is_empty() { Part::value_variants() } else { &options.only };
+    for part in parts {
         match part {
             Part::Trouble => invented::trouble(&study)?,
             Part::Size => invented::size(&study)?,
             Part::Coalition => coalition::run(&study)?,
-            _ if courses.is_empty() => {
+            _ if classes.is_empty() => {
                 ensure!(options.only.is_empty(), "this part needs a folder of real classes");
                 eprintln!("no folder of real classes was given, so the parts on them are left out");
                 break;
             }
-            Part::Real => real::run(&study, &courses)?,
-            Part::Priors => priors::run(&study, &courses)?,
-            Part::Choosing => choosing::run(&study, &courses)?,
+            Part::Real => real::run(&study, &classes)?,
+            Part::Priors => priors::run(&study, &classes)?,
+            Part::Choosing => choosing::run(&study, &classes)?,
         }
     }
     Ok(())

@@ -1,175 +1,155 @@
 //! Every model on real classes, with most of the teacher's grades hidden.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use gradus_core::measures::{mean, rmse};
-use gradus_core::{Class, Fit, Grades, Mean, Model, Run, SubmissionId, stream};
+use gradus_core::{Class, Fit, Mean, Model, Run};
 use gradus_course::{Graded, Method, Options};
-use gradus_io::{Sources, Table};
+use gradus_io::{Cell, Table};
 use gradus_report::plot::{self, Panel, Series};
-use rand::seq::SliceRandom;
 
-use super::Study;
-use crate::folder::name_of;
-use crate::repeats::{Band, repeat};
+use super::context::Study;
+use super::holdout::{Prediction, RealClass, SPLITS, coverage_of, percent_change, rmse_of};
+use crate::repeats::{PlotPoint, finite_mean, line, repeat};
 
-pub const SPLITS: usize = 20;
-/// The samplers take a thousand times as long as the other models.
-const SAMPLERS_SPLITS: usize = 2;
-const PERCENT_KNOWN: [usize; 4] = [0, 5, 10, 20];
+/// The splits for a model that samples, which takes a thousand times as long as the others.
+const SAMPLER_SPLITS: usize = 2;
+/// The percentages of the teacher's grades that a model is shown.
+const PERCENT_KNOWN: &[usize] = &[0, 5, 10, 20];
+/// The percentages of the teacher's grades that a model that samples is shown.
+const SAMPLER_PERCENT_KNOWN: &[usize] = &[0, 10, 20];
 
-/// A real class, with all of its teacher's grades.
-pub struct Course {
-    pub name: String,
-    pub class: Class,
+/// A baseline: the RMSE of the peers' mean plus one offset that is learned from the grades shown.
+fn offset_baseline_rmse(real: &RealClass, shown: &Class) -> Result<f64> {
+    let peer_mean = |id| mean(shown.reviews_of(id).iter().map(|review| review.share));
+    let offsets = shown.anchors().filter_map(|id| Some(shown.teacher_share(id)? - peer_mean(id)?));
+    let offset = mean(offsets).unwrap_or(0.0);
+    let error = |id| {
+        let predicted = (peer_mean(id)? + offset).clamp(0.0, 1.0);
+        Some(100.0 * (predicted - real.class.teacher_share(id)?))
+    };
+    let hidden = real.class.anchors().filter(|&id| shown.teacher_grade(id).is_none());
+    rmse(hidden.filter_map(error)).context("no grade is hidden")
 }
 
-/// One prediction of a grade that was hidden.
-#[derive(Clone, Copy)]
-pub struct Miss {
-    /// In percent of the teacher's scale.
-    pub error: f64,
-    pub held: bool,
+/// One model on one split of a class, beside the two baselines.
+struct SplitResult {
+    predictions: Vec<Prediction>,
+    peer_mean_rmse: f64,
+    offset_rmse: f64,
 }
 
-pub fn error_of(misses: &[Miss]) -> f64 {
-    rmse(misses.iter().map(|miss| miss.error)).unwrap_or(f64::NAN)
-}
-
-pub fn coverage_of(misses: &[Miss]) -> f64 {
-    100.0 * mean(misses.iter().map(|miss| f64::from(miss.held))).unwrap_or(f64::NAN)
-}
-
-/// In percent.
-pub fn change(from: f64, to: f64) -> f64 {
-    100.0 * (to / from - 1.0)
-}
-
-impl Course {
-    pub fn load(folder: &Path) -> Result<Self> {
-        let mut sources = Sources::new([folder.join("reviews.csv")]);
-        sources.teacher.push(folder.join("teacher.csv"));
-        sources.scales = Some(folder.join("scales.csv")).filter(|path| path.exists());
-        let class = sources.load()?.class;
-        ensure!(class.anchors().count() >= 10, "{} has under 10 teacher's grades to test on", folder.display());
-        Ok(Self { name: name_of(folder)?, class })
-    }
-
-    /// The class with these of the teacher's grades alone.
-    pub fn showing(&self, shown: &[SubmissionId]) -> Result<Class> {
-        let mut class = self.class.clone();
-        self.class.roster().submissions().try_for_each(|id| class.set_teacher_grade(id, None))?;
-        shown.iter().try_for_each(|&id| class.set_teacher_grade(id, self.class.teacher_grade(id)))?;
-        Ok(class)
-    }
-
-    /// The class with a random share of each assignment's grades, rounded, and at least one unless the share is 0.
-    pub fn split(&self, percent: usize, seed: u64, split: u64) -> Result<Class> {
-        let (roster, mut anchors) = (self.class.roster(), self.class.anchors().collect::<Vec<_>>());
-        let (mut rng, mut shown) = (stream(seed, split), Vec::new());
-        for assignment in anchors.chunk_by_mut(|&a, &b| roster.assignment_of(a) == roster.assignment_of(b)) {
-            assignment.shuffle(&mut rng);
-            shown.extend(&assignment[..((percent * assignment.len() + 50) / 100).max(percent.min(1))]);
-        }
-        self.showing(&shown)
-    }
-
-    pub fn misses(&self, grades: &Grades) -> Vec<Miss> {
-        let miss = |id: SubmissionId| {
-            let (estimate, truth) = (grades.get(id).filter(|e| !e.is_teachers())?, self.class.teacher_grade(id)?);
-            let error = 100.0 * (estimate.grade() - truth) / estimate.scale().range();
-            Some(Miss { error, held: estimate.holds(truth) })
-        };
-        self.class.anchors().filter_map(miss).collect()
-    }
-
-    /// The RMSE of the peers' mean plus one offset that is learned from the grades shown.
-    fn offset_error(&self, shown: &Class) -> Result<f64> {
-        let peers = |id| mean(shown.reviews_of(id).iter().map(|review| review.share));
-        let offset = mean(shown.anchors().filter_map(|id| Some(shown.teacher_share(id)? - peers(id)?))).unwrap_or(0.0);
-        let hidden = self.class.anchors().filter(|&id| shown.teacher_grade(id).is_none());
-        let error = |id| Some(100.0 * ((peers(id)? + offset).clamp(0.0, 1.0) - self.class.teacher_share(id)?));
-        rmse(hidden.filter_map(error)).context("no grade is hidden")
-    }
-}
-
-/// One model on one class, pooled over the splits, beside the two baselines on the same splits.
+/// One model on one class, pooled over the splits. All figures are in percent.
 struct Outcome {
     rmse: f64,
+    /// The change in RMSE from that of the peers' mean, on the same splits.
     against_mean: f64,
+    /// The change in RMSE from that of the peers' mean with an offset, on the same splits.
     against_offset: f64,
     coverage: f64,
 }
 
-fn outcome(study: &Study, course: &Course, method: Method, percent: usize) -> Result<Outcome> {
-    let splits = study.runs(if percent == 0 {
-        1
-    } else if method.samples() {
-        SAMPLERS_SPLITS
-    } else {
-        SPLITS
-    });
-    let runs = repeat(&format!("{}, {method}, {percent}% known", course.name), splits, |split| {
-        let (shown, run) = (course.split(percent, study.seed, split)?, Run::new(study.seed).rough());
-        let graded = Graded::new(&shown, &Options::new(method), &run)?;
-        let peer_mean = error_of(&course.misses(Mean.fit(&shown, &run)?.grades()));
-        Ok((course.misses(graded.grades()), [peer_mean, course.offset_error(&shown)?]))
-    })?;
-    let misses: Vec<Miss> = runs.iter().flat_map(|run| run.0.iter().copied()).collect();
-    let against =
-        |index: usize| change(rmse(runs.iter().map(|run| run.1[index])).unwrap_or(f64::NAN), error_of(&misses));
-    Ok(Outcome {
-        rmse: error_of(&misses),
-        against_mean: against(0),
-        against_offset: against(1),
-        coverage: coverage_of(&misses),
-    })
+impl Outcome {
+    fn measure(study: &Study, real: &RealClass, method: Method, percent: usize) -> Result<Self> {
+        let full_splits = match percent {
+            // With no grade shown, all splits are the same.
+            0 => 1,
+            _ if method.samples() => SAMPLER_SPLITS,
+            _ => SPLITS,
+        };
+        let label = format!("{}, {method}, {percent}% known", real.name);
+        let splits = repeat(&label, study.runs(full_splits), |split| {
+            let shown = real.split(percent, study.seed, split)?;
+            let run = Run::new(study.seed).rough();
+            let graded = Graded::new(&shown, &Options::new(method), &run)?;
+            let peer_mean = Mean.fit(&shown, &run)?;
+            Ok(SplitResult {
+                predictions: real.predictions(graded.grades()),
+                peer_mean_rmse: rmse_of(&real.predictions(peer_mean.grades())),
+                offset_rmse: offset_baseline_rmse(real, &shown)?,
+            })
+        })?;
+        let predictions: Vec<Prediction> = splits.iter().flat_map(|split| &split.predictions).copied().collect();
+        let model_rmse = rmse_of(&predictions);
+        let peer_mean_rmse = rmse(splits.iter().map(|split| split.peer_mean_rmse)).unwrap_or(f64::NAN);
+        let offset_rmse = rmse(splits.iter().map(|split| split.offset_rmse)).unwrap_or(f64::NAN);
+        Ok(Self {
+            rmse: model_rmse,
+            against_mean: percent_change(peer_mean_rmse, model_rmse),
+            against_offset: percent_change(offset_rmse, model_rmse),
+            coverage: coverage_of(&predictions),
+        })
+    }
 }
 
-pub(super) fn run(study: &Study, courses: &[Course]) -> Result<()> {
-    let (mut by_class, mut overall, mut series) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
-    for (look, &method) in Method::ALL.iter().enumerate() {
-        let mut points = [Vec::new(), Vec::new()];
-        for percent in PERCENT_KNOWN.into_iter().filter(|percent| !method.samples() || percent % 10 == 0) {
-            let served: Vec<&Course> = courses.iter().filter(|course| method.is_quick_on(&course.class)).collect();
-            let outcomes = served.iter().map(|c| outcome(study, c, method, percent)).collect::<Result<Vec<_>>>()?;
-            by_class.extend(served.iter().zip(&outcomes).map(|(course, o)| {
-                let [rmse, a, b, coverage] = [o.rmse, o.against_mean, o.against_offset, o.coverage].map(Into::into);
-                [course.name.clone().into(), method.name().into(), percent.into(), rmse, a, b, coverage]
-            }));
-            let over = |of: fn(&Outcome) -> f64| outcomes.iter().map(of);
-            let [against_mean, coverage] = [over(|o| o.against_mean), over(|o| o.coverage)].map(|x| Band::of(x).mean);
-            overall.push([
+/// The rows of the two tables, and the lines of the figure's two panels.
+#[derive(Default)]
+struct Results {
+    class_rows: Vec<[Cell<'static>; 7]>,
+    overall_rows: Vec<[Cell<'static>; 8]>,
+    error_lines: Vec<Series>,
+    coverage_lines: Vec<Series>,
+}
+
+impl Results {
+    /// Measures one model on each class that it is quick on.
+    fn add_model(&mut self, study: &Study, classes: &[RealClass], method: Method, colour: usize) -> Result<()> {
+        let percentages = if method.samples() { SAMPLER_PERCENT_KNOWN } else { PERCENT_KNOWN };
+        let mut error_points = Vec::new();
+        let mut coverage_points = Vec::new();
+        for &percent in percentages {
+            let mut outcomes = Vec::new();
+            for real in classes.iter().filter(|real| method.is_quick_on(&real.class)) {
+                let outcome = Outcome::measure(study, real, method, percent)?;
+                self.class_rows.push([
+                    real.name.clone().into(),
+                    method.name().into(),
+                    percent.into(),
+                    outcome.rmse.into(),
+                    outcome.against_mean.into(),
+                    outcome.against_offset.into(),
+                    outcome.coverage.into(),
+                ]);
+                outcomes.push(outcome);
+            }
+            let changes = || outcomes.iter().map(|outcome| outcome.against_mean);
+            let coverages = || outcomes.iter().map(|outcome| outcome.coverage);
+            let mean_change = finite_mean(changes());
+            let mean_coverage = finite_mean(coverages());
+            self.overall_rows.push([
                 method.name().into(),
                 percent.into(),
-                served.len().into(),
-                against_mean.into(),
-                mean(over(|o| o.against_offset)).into(),
-                over(|o| o.against_mean).reduce(f64::max).into(),
-                coverage.into(),
-                over(|o| o.coverage).reduce(f64::min).into(),
+                outcomes.len().into(),
+                mean_change.into(),
+                mean(outcomes.iter().map(|outcome| outcome.against_offset)).into(),
+                changes().reduce(f64::max).into(),
+                mean_coverage.into(),
+                coverages().reduce(f64::min).into(),
             ]);
-            for (points, y) in points.iter_mut().zip([against_mean, coverage]) {
-                points.push([percent as f64, y, y, y]);
-            }
+            error_points.push(PlotPoint::without_band(percent as f64, mean_change));
+            coverage_points.push(PlotPoint::without_band(percent as f64, mean_coverage));
         }
-        series
-            .iter_mut()
-            .zip(points)
-            .for_each(|(series, points)| series.push(Series::line(method.name(), look, points)));
+        self.error_lines.push(line(method.name(), colour, &error_points));
+        self.coverage_lines.push(line(method.name(), colour, &coverage_points));
+        Ok(())
+    }
+}
+
+pub(super) fn run(study: &Study, classes: &[RealClass]) -> Result<()> {
+    let mut results = Results::default();
+    for (colour, &method) in Method::ALL.iter().enumerate() {
+        results.add_model(study, classes, method, colour)?;
     }
     let columns = ["class", "model", "percent_known", "rmse", "vs_mean", "vs_offset", "coverage"];
-    study.folder.table("real-by-class", &Table::new(columns, by_class))?;
+    study.folder.write_table("real-by-class", &Table::new(columns, results.class_rows))?;
     let columns =
         ["model", "percent_known", "classes", "vs_mean", "vs_offset", "worst_vs_mean", "coverage", "least_coverage"];
-    study.folder.show("real", &Table::new(columns, overall))?;
+    study.folder.show_table("real", &Table::new(columns, results.overall_rows))?;
 
-    let ([errors, coverages], axis) = (series, "grades known to the model (%)");
+    let axis = "grades known to the model (%)";
     let panels = [
-        Panel::new("Error: lower is better", axis, "RMSE against the peer mean's (%)", errors),
-        Panel::new("Coverage: 90 is honest", axis, "90% intervals that hold (%)", coverages),
+        Panel::new("Error: lower is better", axis, "RMSE against the peer mean's (%)", results.error_lines),
+        Panel::new("Coverage: 90 is honest", axis, "90% intervals that hold (%)", results.coverage_lines),
     ];
-    let subtitle = format!("Mean over {} real classes, on the teacher's grades that were hidden", courses.len());
-    study.folder.figure("real", &plot::figure("How close to the teacher", &subtitle, &panels, 2)?)
+    let subtitle = format!("Mean over {} real classes, on the teacher's grades that were hidden", classes.len());
+    study.folder.write_figure("real", &plot::figure("How close to the teacher", &subtitle, &panels, 2)?)
 }

@@ -1,0 +1,32 @@
+//! The command line of `cargo xtask speed`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Part {
+    Samplers,
+    Grading,
+    Essays,
+    Page,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Called as `PROGRAM DIR MODEL cmdstan|nutpie --seed N`; prints what `cargo xtask sample` does
+    #[arg(long, value_name = "PROGRAM")]
+    pub(super) peers: Option<PathBuf>,
+    /// Run one part alone
+    #[arg(long)]
+    pub(super) only: Option<Part>,
+    /// Time essays on the first set here, as `cargo xtask essays` takes it [default: an invented corpus]
+    #[arg(long, value_name = "DIR")]
+    pub(super) essays: Option<PathBuf>,
+    /// Each figure is the median of this many seeds
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..))]
+    pub(super) seeds: u64,
+    /// Where the classes, tables and plot go
+    #[arg(long, default_value = "target/speed", value_name = "DIR")]
+    pub(super) out: PathBuf,
+}
