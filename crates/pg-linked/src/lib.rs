@@ -1,12 +1,15 @@
 #![doc = include_str!("../README.md")]
 
 mod consensus;
-mod discount;
 mod fit;
 mod link;
+mod model;
 mod predictors;
 mod settings;
+mod shifts;
+mod terms;
 
 pub use fit::LinkedFit;
 pub use gradus_core;
-pub use settings::{Linked, LinkedSettings};
+pub use model::Linked;
+pub use settings::LinkedSettings;

@@ -1,112 +1,191 @@
-//! What the link to the teacher's grade is given about each reviewed submission.
+//! What the link to the teacher's grade is given about each reviewed submission. All is in shares of the scale.
 
 use std::collections::HashMap;
 
 use gradus_core::measures::{mean, median};
 use gradus_core::{Class, SubmissionId};
-use nalgebra::SVector;
 
 use crate::consensus::{Consensus, Mark, Submission};
+use crate::terms::Terms;
 
-pub(crate) const COUNT: usize = 8;
-pub(crate) type Vector = SVector<f64, COUNT>;
+/// The weight, in reviews, that a submission's quality has in its means. Chosen by hand, to be felt only when all the
+/// reviews are discounted: the means then fall back on the quality, which is by then the assignment's level.
+const FALLBACK_WEIGHT: f64 = 0.01;
+/// The weight, in reviews, that the class's noise has in a submission's spread. Chosen by hand: it gives a single
+/// review the usual spread, and not none.
+const SPREAD_PRIOR_WEIGHT: f64 = 0.3;
+/// How far the consensus grade lies from the bias-corrected mean (0) toward the fully shrunk quality (1). Chosen by
+/// hand; the line's prior expects the same share of the shrinkage.
+const CONSENSUS_SHRINKAGE: f64 = 0.4;
+/// The teacher's residual variance grows with the distance from the top mark up to this share of the scale. Chosen by
+/// hand.
+const MAX_HEADROOM: f64 = 0.5;
+/// The share of the scale that is added to that distance, so that some residual is left at the top mark. Chosen by
+/// hand.
+const HEADROOM_AT_TOP: f64 = 0.15;
+/// Added to a variance, in squared shares, before dividing by it. Any tiny value keeps a class of equal grades finite.
+const VARIANCE_GUARD: f64 = 1e-6;
 
-/// The terms that are added to the weighted mean, each with a coefficient that is learned.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Terms<T> {
-    /// 1: the teacher's level against the peers'.
-    pub offset: T,
-    /// 1 where peers and teacher use different scales, whose ends need not mean the same.
-    pub other_scale: T,
-    /// The consensus less its assignment's, and that less the course's.
-    pub within: T,
-    pub between: T,
-    /// What correcting for the graders' biases adds to the mean, and what shrinking toward the level then adds.
-    pub bias: T,
-    pub shrinkage: T,
-    /// The reviews' spread, beyond what is usual at that consensus.
-    pub spread: T,
-    /// How the author's other submissions stand in their assignments.
-    pub history: T,
-}
-
-impl<T> Terms<T> {
-    pub fn into_array(self) -> [T; COUNT] {
-        [self.offset, self.other_scale, self.within, self.between, self.bias, self.shrinkage, self.spread, self.history]
-    }
-}
-
+/// What the link knows of one reviewed submission.
 pub(crate) struct Predictors {
     pub id: SubmissionId,
     pub assignment: usize,
-    pub mean: f64,
+    /// The mean of the reviews by their weights, with no correction for bias.
+    pub weighted_mean: f64,
     pub terms: Terms<f64>,
-    /// The teacher's scatter here, as a multiple of the class's: less near the top mark, more where peers disagree.
-    pub scatter: f64,
-    /// The posterior variance of the quality.
-    pub doubt: f64,
+    /// The variance of the teacher's residual here, as a multiple of the class's mean: less near the top mark, and
+    /// more where the peers disagree.
+    pub residual_factor: f64,
+    /// The posterior variance of the submission's quality.
+    pub quality_variance: f64,
 }
 
-/// A submission whose reviews are all discounted falls back on its quality, which is then its assignment's level.
-const FALLBACK_WEIGHT: f64 = 0.01;
-
-fn describe(consensus: &Consensus, id: SubmissionId, own: &Submission, marks: &[Mark]) -> Predictors {
-    let weighted = |f: &dyn Fn(&Mark) -> f64| marks.iter().map(|mark| mark.weight * f(mark)).sum::<f64>();
-    let average = |sum: f64| (sum + FALLBACK_WEIGHT * own.quality) / (own.weight + FALLBACK_WEIGHT);
-    let (mean, corrected) = (average(weighted(&|mark| mark.share)), average(own.sum));
-    // A third of a pseudo-review gives a single review a usual spread.
-    let squares = weighted(&|mark| (mark.share - mean).powi(2)) + 0.3 * consensus.noise_variance;
-    let terms = Terms {
-        offset: 1.0,
-        within: 0.6 * corrected + 0.4 * own.quality,
-        bias: corrected - mean,
-        shrinkage: own.quality - corrected,
-        spread: (squares / ((own.weight - 1.0).max(0.0) + 0.3)).sqrt(),
-        ..Terms::default()
-    };
-    let doubt = consensus.noise_variance / (own.weight + consensus.priors().0);
-    Predictors { id, assignment: own.assignment, mean, terms, scatter: 1.0, doubt }
+/// One submission's reviews, summed up before they are compared with the rest of the class.
+struct ReviewSummary {
+    id: SubmissionId,
+    assignment: usize,
+    weighted_mean: f64,
+    /// The weighted mean once the graders' biases are taken off.
+    corrected_mean: f64,
+    /// The corrected mean, shrunk toward the assignment's level.
+    quality: f64,
+    quality_variance: f64,
+    /// The weighted standard deviation of the reviews.
+    spread: f64,
 }
 
-/// In the order of the ids. The second value is the class's mean gap from a submission's mean up to its median.
-pub(crate) fn predictors(class: &Class, consensus: &Consensus, author_history: bool) -> (Vec<Predictors>, f64) {
-    let reviewed = || class.roster().submissions().zip(consensus.rows()).filter(|(_, (_, marks))| !marks.is_empty());
-    let mut all: Vec<Predictors> = reviewed().map(|(id, (own, marks))| describe(consensus, id, own, marks)).collect();
-    let skew = mean(reviewed().zip(&all).map(|((_, (_, marks)), own)| {
-        median(marks.iter().filter(|mark| mark.weight > 0.5).map(|mark| mark.share))
-            .map_or(0.0, |median| median - own.mean)
-    }));
+impl ReviewSummary {
+    fn new(consensus: &Consensus, id: SubmissionId, submission: &Submission, marks: &[Mark]) -> Self {
+        let mean_of = |sum: f64| (sum + FALLBACK_WEIGHT * submission.quality) / (submission.weight + FALLBACK_WEIGHT);
+        let weighted_sum: f64 = marks.iter().map(|mark| mark.weight * mark.share).sum();
+        let weighted_mean = mean_of(weighted_sum);
 
-    let average = |all: &[Predictors], f: &dyn Fn(&Predictors) -> f64| mean(all.iter().map(f)).unwrap_or_default();
-    let (centre, usual_spread) = (average(&all, &|p| p.terms.within), average(&all, &|p| p.terms.spread));
-    let variance = average(&all, &|p| (p.terms.within - centre).powi(2));
-    let trend = average(&all, &|p| (p.terms.within - centre) * (p.terms.spread - usual_spread)) / (variance + 1e-6);
-    for assignment in all.chunk_by_mut(|a, b| a.assignment == b.assignment) {
-        let (level, scales) = (average(assignment, &|p| p.terms.within), class.roster().scales(assignment[0].id));
-        for Predictors { terms, scatter, .. } in assignment {
-            *scatter = ((1.0 - terms.within).clamp(0.0, 0.5) + 0.15) * (1.0 + terms.spread / usual_spread).sqrt();
-            terms.spread -= usual_spread + trend * (terms.within - centre);
-            (terms.within, terms.between) = (terms.within - level, level - centre);
-            terms.other_scale = f64::from(scales.peer != scales.teacher);
+        let squares: f64 = marks.iter().map(|mark| mark.weight * (mark.share - weighted_mean).powi(2)).sum();
+        let prior_squares = SPREAD_PRIOR_WEIGHT * consensus.noise_variance;
+        let degrees_of_freedom = (submission.weight - 1.0).max(0.0) + SPREAD_PRIOR_WEIGHT;
+        Self {
+            id,
+            assignment: submission.assignment,
+            weighted_mean,
+            corrected_mean: mean_of(submission.corrected_sum),
+            quality: submission.quality,
+            quality_variance: consensus.posterior_variance_of_quality(submission),
+            spread: ((squares + prior_squares) / degrees_of_freedom).sqrt(),
         }
     }
-    let usual_scatter = average(&all, &|p| p.scatter);
-    all.iter_mut().for_each(|p| p.scatter /= usual_scatter);
-    if author_history {
-        add_history(class, &mut all);
+
+    /// The grade that the peers agree on, which the link's slopes apply to.
+    fn consensus_grade(&self) -> f64 {
+        (1.0 - CONSENSUS_SHRINKAGE) * self.corrected_mean + CONSENSUS_SHRINKAGE * self.quality
     }
-    (all, skew.unwrap_or_default())
 }
 
-fn add_history(class: &Class, all: &mut [Predictors]) {
-    let mut authors: HashMap<&str, (f64, f64)> = HashMap::new();
-    for (own, author) in all.iter().flat_map(|own| class.authors(own.id).map(move |author| (own, author))) {
-        let (sum, count) = authors.entry(author).or_default();
-        (*sum, *count) = (*sum + own.terms.within, *count + 1.0);
+/// The least-squares line of the reviews' spread on the consensus grade, over the whole course.
+struct SpreadTrend {
+    mean_grade: f64,
+    mean_spread: f64,
+    slope: f64,
+}
+
+impl SpreadTrend {
+    fn fit(summaries: &[ReviewSummary]) -> Self {
+        let mean_grade = mean_over(summaries, ReviewSummary::consensus_grade);
+        let mean_spread = mean_over(summaries, |summary| summary.spread);
+        let variance = mean_over(summaries, |summary| (summary.consensus_grade() - mean_grade).powi(2));
+        let covariance =
+            mean_over(summaries, |summary| (summary.consensus_grade() - mean_grade) * (summary.spread - mean_spread));
+        Self { mean_grade, mean_spread, slope: covariance / (variance + VARIANCE_GUARD) }
     }
-    for own in all {
-        // Over all submissions, not the others alone: that shrinks a short history toward nothing.
-        let others = class.authors(own.id).map(|author| (authors[author].0 - own.terms.within) / authors[author].1);
-        own.terms.history = mean(others).unwrap_or_default();
+
+    fn usual_spread(&self, consensus_grade: f64) -> f64 {
+        self.mean_spread + self.slope * (consensus_grade - self.mean_grade)
+    }
+}
+
+/// The mean of a value over some items, or 0 if there are none.
+fn mean_over<T>(items: &[T], value: impl Fn(&T) -> f64) -> f64 {
+    mean(items.iter().map(value)).unwrap_or_default()
+}
+
+/// The predictors of every reviewed submission, in the order of the ids. Their history is 0 until [`add_history`].
+pub(crate) fn of_class(class: &Class, consensus: &Consensus) -> Vec<Predictors> {
+    let mut summaries = Vec::with_capacity(consensus.submissions.len());
+    for (id, submission) in class.roster().submissions().zip(&consensus.submissions) {
+        let marks = consensus.marks_of(submission);
+        if !marks.is_empty() {
+            summaries.push(ReviewSummary::new(consensus, id, submission, marks));
+        }
+    }
+    let trend = SpreadTrend::fit(&summaries);
+
+    let mut predictors = Vec::with_capacity(summaries.len());
+    for assignment in summaries.chunk_by(|first, second| first.assignment == second.assignment) {
+        let assignment_mean = mean_over(assignment, ReviewSummary::consensus_grade);
+        let scales = class.roster().scales(assignment[0].id);
+        for summary in assignment {
+            let grade = summary.consensus_grade();
+            let terms = Terms {
+                offset: 1.0,
+                other_scale: f64::from(scales.peer != scales.teacher),
+                within: grade - assignment_mean,
+                between: assignment_mean - trend.mean_grade,
+                bias: summary.corrected_mean - summary.weighted_mean,
+                shrinkage: summary.quality - summary.corrected_mean,
+                spread: summary.spread - trend.usual_spread(grade),
+                history: 0.0,
+            };
+            let headroom = (1.0 - grade).clamp(0.0, MAX_HEADROOM) + HEADROOM_AT_TOP;
+            let disagreement = (1.0 + summary.spread / trend.mean_spread).sqrt();
+            predictors.push(Predictors {
+                id: summary.id,
+                assignment: summary.assignment,
+                weighted_mean: summary.weighted_mean,
+                terms,
+                residual_factor: headroom * disagreement,
+                quality_variance: summary.quality_variance,
+            });
+        }
+    }
+
+    let mean_factor = mean_over(&predictors, |submission| submission.residual_factor);
+    for submission in &mut predictors {
+        submission.residual_factor /= mean_factor;
+    }
+    predictors
+}
+
+/// How far the median of a submission's reviews lies above their weighted mean, on average over the class.
+pub(crate) fn median_gap(consensus: &Consensus, predictors: &[Predictors]) -> f64 {
+    mean_over(predictors, |submission| {
+        let marks = consensus.marks_of(&consensus.submissions[submission.id.index()]);
+        let counted_shares = marks.iter().filter(|mark| mark.counts_over_half()).map(|mark| mark.share);
+        median(counted_shares).map_or(0.0, |median| median - submission.weighted_mean)
+    })
+}
+
+/// Sums over all the submissions of one author.
+#[derive(Default)]
+struct AuthorTotals {
+    within: f64,
+    submissions: f64,
+}
+
+/// Sets each submission's history term from its authors' other submissions.
+pub(crate) fn add_history(class: &Class, predictors: &mut [Predictors]) {
+    let mut by_author: HashMap<&str, AuthorTotals> = HashMap::new();
+    for submission in predictors.iter() {
+        for author in class.authors(submission.id) {
+            let totals = by_author.entry(author).or_default();
+            totals.within += submission.terms.within;
+            totals.submissions += 1.0;
+        }
+    }
+    for submission in predictors {
+        let histories = class.authors(submission.id).map(|author| {
+            let totals = &by_author[author];
+            // The count includes this submission, which shrinks a short history toward nothing.
+            (totals.within - submission.terms.within) / totals.submissions
+        });
+        submission.terms.history = mean(histories).unwrap_or_default();
     }
 }

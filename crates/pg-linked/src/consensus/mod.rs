@@ -1,0 +1,120 @@
+//! What the peers alone say: review = quality + grader's bias + noise, where each quality lies about the level of its
+//! assignment.
+//!
+//! Everything is in shares of the scale. Each round sweeps over the reviews to find the effects, sets the three
+//! variances by empirical Bayes, and may weigh the reviews anew. So time and memory are linear in the reviews.
+
+mod batches;
+mod discount;
+mod effects;
+mod leave_one_out;
+mod rounding;
+
+use std::ops::Range;
+
+use gradus_core::{Class, FitError, Run};
+
+use discount::Discounter;
+pub(crate) use effects::{Consensus, Mark, Submission};
+
+/// The number of rounds in which the variances are learned. Chosen by hand.
+const ROUNDS: usize = 20;
+/// The rounds in which the reviews are weighed anew. Chosen by hand: after a first consensus, and leaving time to
+/// settle.
+const WEIGHING_ROUNDS: Range<usize> = 3..15;
+/// The final sweeps stop once no bias moves by more than this share of the scale. Chosen by hand, far below any step
+/// that a grade is rounded to.
+const BIAS_TOLERANCE: f64 = 1e-6;
+/// The most final sweeps that are made. Chosen by hand, to bound the time.
+const MAX_FINAL_SWEEPS: usize = 200;
+/// The share of a whole fit's work that is reported as done after the rounds. A rough guess.
+const PROGRESS_AFTER_ROUNDS: f64 = 0.8;
+
+/// Learns the variances and the reviews' weights, and then solves for the qualities and the biases.
+pub(crate) fn fit(class: &Class, run: &Run<'_>) -> Result<Consensus, FitError> {
+    let mut consensus = Consensus::new(class);
+    let mut discounter = Discounter::new(class);
+    discounter.set_first_weights(&mut consensus.marks);
+    for round in 0..ROUNDS {
+        run.progress(PROGRESS_AFTER_ROUNDS * round as f64 / ROUNDS as f64)?;
+        consensus.sweep();
+        consensus.learn_variances();
+        if WEIGHING_ROUNDS.contains(&round) {
+            discounter.weigh(&mut consensus);
+        }
+    }
+
+    let mut sweeps = 0;
+    while sweeps < MAX_FINAL_SWEEPS && consensus.sweep() > BIAS_TOLERANCE {
+        sweeps += 1;
+    }
+    consensus.update_qualities();
+    tracing::debug!(sweeps, consensus.noise_variance, consensus.quality_variance, consensus.bias_variance, "consensus");
+    Ok(consensus)
+}
+
+#[cfg(test)]
+mod tests {
+    use gradus_core::{Scale, stream};
+    use nalgebra::{DMatrix, DVector};
+    use sim::{Design, Pg1Population};
+
+    use super::*;
+
+    /// The consensus of a class whose noise, qualities and biases have deviations of 0.1, 0.15 and 0.07 of the scale.
+    fn invented_consensus(students: usize) -> Consensus {
+        let mut population = Pg1Population::default();
+        population.scale = Scale::TEN.open();
+        population.grade_sd = 1.5;
+        population.bias_sd = 0.7;
+        let invented = Design::new(students, 4).unwrap().pg1(&population, &mut stream(1, 0)).unwrap();
+        fit(invented.class(), &Run::default()).unwrap()
+    }
+
+    #[test]
+    fn the_sweeps_reach_the_dense_solution() {
+        let students = 40;
+        let consensus = invented_consensus(students);
+
+        // The unknowns are the level, each submission's deviation from it, and each grader's bias.
+        let unknowns = 1 + 2 * students;
+        let level = 0;
+        let deviation_of = |submission: usize| 1 + submission;
+        let bias_of = |grader: usize| 1 + students + grader;
+
+        let mut precision = DMatrix::zeros(unknowns, unknowns);
+        for student in 0..students {
+            precision[(deviation_of(student), deviation_of(student))] = consensus.quality_prior_weight();
+            precision[(bias_of(student), bias_of(student))] = consensus.bias_prior_weight();
+        }
+        let mut right_side = DVector::zeros(unknowns);
+        for (index, submission) in consensus.submissions.iter().enumerate() {
+            for mark in consensus.marks_of(submission) {
+                let columns = [level, deviation_of(index), bias_of(mark.grader())];
+                let row = DVector::from_fn(unknowns, |column, _| f64::from(columns.contains(&column)));
+                precision += &row * row.transpose() * mark.weight;
+                right_side += row * mark.weight * mark.share;
+            }
+        }
+        let inverse = precision.try_inverse().unwrap();
+        let exact = &inverse * right_side;
+
+        for student in 0..students {
+            let exact_quality = exact[level] + exact[deviation_of(student)];
+            assert!((consensus.submissions[student].quality - exact_quality).abs() < 1e-5);
+            assert!((consensus.biases[student] - exact[bias_of(student)]).abs() < 1e-5);
+            let exact_variance = consensus.noise_variance * inverse[(bias_of(student), bias_of(student))];
+            let ratio = consensus.posterior_variance_of_bias(student) / exact_variance;
+            assert!((0.88..=1.0).contains(&ratio), "{ratio}");
+        }
+    }
+
+    #[test]
+    fn empirical_bayes_finds_the_three_deviations() {
+        let Consensus { noise_variance, quality_variance, bias_variance, .. } = invented_consensus(5000);
+        for (variance, true_sd) in [(noise_variance, 0.1), (quality_variance, 0.15), (bias_variance, 0.07)] {
+            let sd = variance.sqrt();
+            assert!((sd / true_sd - 1.0).abs() < 0.05, "{sd} against {true_sd}");
+        }
+    }
+}
