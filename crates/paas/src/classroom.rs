@@ -2,18 +2,19 @@
 
 use std::collections::HashMap;
 
-use crate::direct::{Agent, DirectTrust, TEACHER};
+use crate::agent::{Agent, Assessment, TEACHER};
+use crate::direct::DirectTrust;
 use crate::indirect::IndirectTrust;
-use crate::opinion::Prediction;
-use crate::settings::{MAX_TOP_MARK, Paas, Ties};
+use crate::opinion::{Opinion, Prediction};
+use crate::settings::{MAX_TOP_MARK, PaasSettings, Ties};
 use crate::trust::{Trust, TrustPath};
 
 /// Who gives a mark. A name converts into a student.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grader<'a> {
-    /// The one whose marks are to be predicted.
+    /// The grader whose marks are to be predicted.
     Teacher,
-    /// Anyone else.
+    /// A student, by name.
     Student(&'a str),
 }
 
@@ -23,7 +24,7 @@ impl<'a> From<&'a str> for Grader<'a> {
     }
 }
 
-/// Why a mark was not taken. The classroom stays as it was.
+/// Why a classroom could not be opened, or did not take a mark. A classroom that refuses a mark stays as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -39,40 +40,45 @@ pub enum Error {
 }
 
 /// Trusts and predictions that follow each new mark. An update touches only the trusts that it changes.
+///
+/// [`Paas::classroom`](crate::Paas::classroom) opens one.
 #[derive(Clone, Debug)]
 pub struct Classroom {
     ties: Ties,
     direct: DirectTrust,
     indirect: IndirectTrust,
+    /// Each agent's name. The teacher's is empty.
     names: Vec<String>,
-    agents: HashMap<String, Agent>,
-    submissions: HashMap<String, usize>,
-    marks: Vec<Vec<(Agent, usize)>>,
-}
-
-impl Paas {
-    /// An empty classroom with marks from 0 to `top_mark`.
-    pub fn classroom(&self, top_mark: usize) -> Result<Classroom, Error> {
-        if !(1..=MAX_TOP_MARK).contains(&top_mark) {
-            return Err(Error::TopMark(top_mark));
-        }
-        Ok(Classroom {
-            ties: self.settings.ties,
-            direct: DirectTrust::new(self.settings, top_mark),
-            indirect: IndirectTrust::new(self.settings.rounds, top_mark),
-            names: vec![String::new()],
-            agents: HashMap::new(),
-            submissions: HashMap::new(),
-            marks: Vec::new(),
-        })
-    }
+    agent_by_name: HashMap<String, Agent>,
+    /// Each submission's index in `assessments`.
+    submission_by_name: HashMap<String, usize>,
+    /// For each submission, its marks in the order of their arrival.
+    assessments: Vec<Vec<Assessment>>,
 }
 
 impl Classroom {
+    pub(crate) fn new(settings: PaasSettings, top_mark: usize) -> Result<Self, Error> {
+        if !(1..=MAX_TOP_MARK).contains(&top_mark) {
+            return Err(Error::TopMark(top_mark));
+        }
+        Ok(Self {
+            ties: settings.ties,
+            direct: DirectTrust::new(settings, top_mark),
+            indirect: IndirectTrust::new(settings.rounds, top_mark),
+            names: vec![String::new()],
+            agent_by_name: HashMap::new(),
+            submission_by_name: HashMap::new(),
+            assessments: Vec::new(),
+        })
+    }
+
     /// Takes one mark, and updates the direct and the indirect trusts.
     ///
     /// With a `time`, the trusts that the mark changes first decay up to then. The rest wait for
     /// [`advance_to`](Self::advance_to).
+    ///
+    /// # Errors
+    /// The mark is above the top mark, or this grader has marked this submission before.
     pub fn add<'a>(
         &mut self,
         submission: &str,
@@ -87,85 +93,99 @@ impl Classroom {
             Grader::Teacher => TEACHER,
             Grader::Student(name) => self.enrol(name),
         };
-        let index = self.submissions.get(submission).copied().unwrap_or(self.marks.len());
-        if index == self.marks.len() {
-            self.submissions.insert(submission.to_owned(), index);
-        } else if self.marks[index].iter().any(|&(other, _)| other == agent) {
-            return Err(Error::Twice(submission.to_owned()));
-        }
-        self.record(index, agent, mark, time);
-        self.settle();
+        let index = match self.submission_by_name.get(submission) {
+            Some(&index) if self.mark_by(agent, index).is_some() => return Err(Error::Twice(submission.to_owned())),
+            Some(&index) => index,
+            None => {
+                let index = self.assessments.len();
+                self.submission_by_name.insert(submission.to_owned(), index);
+                index
+            }
+        };
+        self.record(index, Assessment { agent, mark }, time);
+        self.update_paths();
         Ok(())
     }
 
     /// Lets every trust decay up to `time`.
     pub fn advance_to(&mut self, time: i64) {
         if Some(time) > self.direct.now && self.direct.fades_by(time) {
-            for student in 1..self.names.len() as Agent {
-                self.indirect.touch(student, student);
-                self.indirect.touch(TEACHER, student);
+            for student in TEACHER + 1..self.names.len() as Agent {
+                self.indirect.note_change_with_everyone(student);
             }
         }
         self.direct.now = self.direct.now.max(Some(time));
-        self.settle();
+        self.update_paths();
     }
 
     /// What the teacher would give, or has given. Nothing for a submission with no mark.
     pub fn predict(&self, submission: &str) -> Option<Prediction> {
-        self.submissions.get(submission).map(|&index| self.predict_at(index))
+        self.submission_by_name.get(submission).map(|&index| self.predict_at(index))
     }
 
     /// The teacher's trust in a student and the path behind it. Nothing while no path says more than ignorance.
     pub fn trust_in(&self, student: &str) -> Option<TrustPath> {
-        let link = self.indirect.get(*self.agents.get(student)?)?;
-        let steps = std::iter::successors(link.before.as_deref(), |step| step.before.as_deref());
-        let mut via: Vec<String> = steps.map(|step| self.names[step.agent as usize].clone()).collect();
-        via.reverse();
-        Some(TrustPath { trust: link.trust.clone(), via })
+        let agent = self.find_agent(Grader::Student(student))?;
+        let path = self.indirect.path_to(agent)?;
+        let via = path.intermediaries().into_iter().map(|agent| self.names[agent as usize].clone()).collect();
+        Some(TrustPath { trust: path.trust.clone(), via })
     }
 
     /// The direct trust of one grader in another, if they have marked a submission in common.
     pub fn direct_trust<'a>(&self, from: impl Into<Grader<'a>>, to: impl Into<Grader<'a>>) -> Option<Trust> {
-        let agent = |grader: Grader<'_>| match grader {
+        let from = self.find_agent(from.into())?;
+        let to = self.find_agent(to.into())?;
+        self.direct.between(from, to)
+    }
+
+    fn find_agent(&self, grader: Grader<'_>) -> Option<Agent> {
+        match grader {
             Grader::Teacher => Some(TEACHER),
-            Grader::Student(name) => self.agents.get(name).copied(),
-        };
-        let (from, to) = (agent(from.into())?, agent(to.into())?);
-        Some(Trust(self.direct.trust(from, to, self.direct.pair(from, to)?)))
+            Grader::Student(name) => self.agent_by_name.get(name).copied(),
+        }
     }
 
+    fn mark_by(&self, agent: Agent, submission: usize) -> Option<usize> {
+        let assessment = self.assessments[submission].iter().find(|assessment| assessment.agent == agent)?;
+        Some(assessment.mark)
+    }
+
+    /// The agent of the student with this name, who is added if they are new.
     pub(crate) fn enrol(&mut self, name: &str) -> Agent {
-        self.agents.get(name).copied().unwrap_or_else(|| {
-            let agent = self.names.len() as Agent;
-            self.agents.insert(name.to_owned(), agent);
-            self.names.push(name.to_owned());
-            self.direct.neighbours.push(Vec::new());
-            agent
-        })
-    }
-
-    /// Updates the direct trusts alone; [`settle`](Self::settle) does the rest.
-    pub(crate) fn record(&mut self, submission: usize, agent: Agent, mark: usize, time: Option<i64>) {
-        if self.marks.len() <= submission {
-            self.marks.resize(submission + 1, Vec::new());
+        if let Some(&agent) = self.agent_by_name.get(name) {
+            return agent;
         }
-        for &earlier in &self.marks[submission] {
-            self.direct.observe(earlier, (agent, mark), time);
-            self.indirect.touch(earlier.0, agent);
+        let agent = self.names.len() as Agent;
+        self.agent_by_name.insert(name.to_owned(), agent);
+        self.names.push(name.to_owned());
+        self.direct.add_agent();
+        agent
+    }
+
+    /// Stores a mark and updates the direct trusts. The indirect ones wait for [`update_paths`](Self::update_paths).
+    pub(crate) fn record(&mut self, submission: usize, assessment: Assessment, time: Option<i64>) {
+        if self.assessments.len() <= submission {
+            self.assessments.resize(submission + 1, Vec::new());
         }
-        self.marks[submission].push((agent, mark));
+        for &earlier in &self.assessments[submission] {
+            self.direct.observe(earlier, assessment, time);
+            self.indirect.note_change(earlier.agent, assessment.agent);
+        }
+        self.assessments[submission].push(assessment);
     }
 
-    pub(crate) fn settle(&mut self) {
-        self.indirect.settle(&self.direct, &self.names);
+    /// Brings the indirect trusts up to date with the direct ones.
+    pub(crate) fn update_paths(&mut self) {
+        self.indirect.update(&self.direct, &self.names);
     }
 
+    /// The prediction for the submission that was recorded with this index.
     pub(crate) fn predict_at(&self, submission: usize) -> Prediction {
-        let (marks, top) = (&self.marks[submission], self.direct.top_mark());
-        if let Some(&(_, mark)) = marks.iter().find(|&&(agent, _)| agent == TEACHER) {
-            return Prediction::certain(mark, top);
+        let top_mark = self.direct.top_mark();
+        if let Some(mark) = self.mark_by(TEACHER, submission) {
+            return Prediction::certain(mark, top_mark);
         }
-        let opinions = marks.iter().map(|&(agent, mark)| (mark, self.indirect.get(agent).map(|link| &**link)));
-        Prediction::from_opinions(opinions, top, self.ties)
+        let opinion = |&Assessment { agent, mark }: &Assessment| Opinion { mark, path: self.indirect.path_to(agent) };
+        Prediction::from_opinions(self.assessments[submission].iter().map(opinion), top_mark, self.ties)
     }
 }

@@ -8,178 +8,172 @@
 
 use std::sync::Arc;
 
-use crate::direct::{Agent, DirectTrust, TEACHER};
+use crate::agent::{Agent, AgentSet, TEACHER};
+use crate::direct::{DirectTrust, Pair};
+use crate::path::{Path, RoundedDistance, is_same};
 use crate::trust::Trust;
 
-/// One step of a path from the teacher.
-#[derive(Debug)]
-pub(crate) struct Link {
-    pub agent: Agent,
-    pub before: Option<Arc<Link>>,
-    pub trust: Trust,
-    pub information: f64,
-    distance: i64,
-    onward: Vec<f64>,
-}
+/// For each agent, the best path to them so far.
+type Round = Vec<Option<Arc<Path>>>;
 
-impl Link {
-    fn new(agent: Agent, before: Option<Arc<Self>>, trust: Trust) -> Arc<Self> {
-        let (distance, onward) = (comparable(trust.distance()), trust.onward_distances());
-        Arc::new(Self { agent, before, information: trust.information(), trust, distance, onward })
-    }
-
-    fn comes_from(&self, link: &Arc<Self>) -> bool {
-        self.before.as_ref().is_some_and(|before| Arc::ptr_eq(before, link))
-    }
-}
-
-/// Rounded, so that distances that are equal on paper compare as equal.
-fn comparable(distance: f64) -> i64 {
-    (distance * 1e9 + 0.37) as i64
-}
-
-type Round = Vec<Option<Arc<Link>>>;
-
-fn same(a: &Option<Arc<Link>>, b: &Option<Arc<Link>>) -> bool {
-    a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
-}
-
-/// A set of agents that is cleared in the time of its size.
-#[derive(Clone, Debug, Default)]
-struct Agents {
-    members: Vec<Agent>,
-    is_member: Vec<bool>,
-}
-
-impl Agents {
-    fn insert(&mut self, agent: Agent) {
-        if self.is_member.len() <= agent as usize {
-            self.is_member.resize(agent as usize + 1, false);
-        }
-        if !std::mem::replace(&mut self.is_member[agent as usize], true) {
-            self.members.push(agent);
-        }
-    }
-
-    fn contains(&self, agent: Agent) -> bool {
-        self.is_member.get(agent as usize) == Some(&true)
-    }
-
-    fn clear(&mut self) {
-        self.members.drain(..).for_each(|agent| self.is_member[agent as usize] = false);
-    }
-}
-
+/// The best path from the teacher to each student.
 #[derive(Clone, Debug)]
 pub(crate) struct IndirectTrust {
     rounds: Vec<Round>,
-    ignorance: i64,
-    /// Agents one of whose direct trusts has changed since the last settling, and those whose trust with the teacher has.
-    touched: Agents,
-    met_teacher: Agents,
-    stale: Agents,
+    /// The distance of the flat trust, which a path must beat.
+    ignorance_distance: RoundedDistance,
+    /// The students whose direct trust with the teacher has changed since the last update.
+    changed_with_teacher: AgentSet,
+    /// The students whose direct trust with another student has changed since the last update.
+    changed_with_student: AgentSet,
+    /// The students to recompute in the round at hand. It is kept between rounds only to reuse the memory.
+    stale: AgentSet,
 }
 
 impl IndirectTrust {
     pub fn new(rounds: usize, top_mark: usize) -> Self {
-        let (ignorance, (touched, met_teacher, stale)) = (Trust::ignorance(top_mark).distance(), Default::default());
-        Self { rounds: vec![Vec::new(); rounds + 1], ignorance: comparable(ignorance), touched, met_teacher, stale }
+        Self {
+            rounds: vec![Vec::new(); rounds + 1],
+            ignorance_distance: RoundedDistance::new(Trust::ignorance(top_mark).distance()),
+            changed_with_teacher: AgentSet::default(),
+            changed_with_student: AgentSet::default(),
+            stale: AgentSet::default(),
+        }
     }
 
-    pub fn get(&self, agent: Agent) -> Option<&Arc<Link>> {
-        self.rounds.last()?.get(agent as usize)?.as_ref()
+    /// The best path to a student, as of the last [`update`](Self::update).
+    pub fn path_to(&self, student: Agent) -> Option<&Path> {
+        self.rounds.last()?.get(student as usize)?.as_deref()
     }
 
     /// Notes that the direct trust between two agents has changed.
-    pub fn touch(&mut self, a: Agent, b: Agent) {
-        if a.min(b) == TEACHER {
-            self.met_teacher.insert(a.max(b));
+    pub fn note_change(&mut self, first: Agent, second: Agent) {
+        if first == TEACHER {
+            self.changed_with_teacher.insert(second);
+        } else if second == TEACHER {
+            self.changed_with_teacher.insert(first);
         } else {
-            self.touched.insert(a);
-            self.touched.insert(b);
+            self.changed_with_student.insert(first);
+            self.changed_with_student.insert(second);
         }
     }
 
-    /// Brings every round up to date.
-    pub fn settle(&mut self, direct: &DirectTrust, names: &[String]) {
-        self.rounds.iter_mut().for_each(|round| round.resize(names.len(), None));
-        let mut changed = self.met_teacher.members.clone();
-        for &agent in &changed {
-            let trust = direct.pair(TEACHER, agent).map(|pair| Trust(direct.trust(TEACHER, agent, pair)));
-            self.rounds[0][agent as usize] = trust.map(|trust| Link::new(agent, None, trust));
+    /// Notes that every direct trust of a student has changed.
+    pub fn note_change_with_everyone(&mut self, student: Agent) {
+        self.changed_with_student.insert(student);
+        self.changed_with_teacher.insert(student);
+    }
+
+    /// Brings every round up to date with the noted changes. `names` has one name for each agent.
+    pub fn update(&mut self, direct: &DirectTrust, names: &[String]) {
+        for round in &mut self.rounds {
+            round.resize(names.len(), None);
         }
-        for k in 1..self.rounds.len() {
-            let (earlier, later) = self.rounds.split_at_mut(k);
-            let (previous, current) = (&earlier[k - 1], &mut later[0]);
-            self.touched.members.iter().chain(&changed).for_each(|&agent| self.stale.insert(agent));
-            for &(neighbour, _) in changed.iter().flat_map(|&agent| &direct.neighbours[agent as usize]) {
-                if earlier[0][neighbour as usize].is_none() && neighbour != TEACHER {
-                    self.stale.insert(neighbour);
-                }
-            }
+        // The students whose path changed in the round before.
+        let mut changed = self.changed_with_teacher.members().to_vec();
+        for &student in &changed {
+            let trust = direct.between(TEACHER, student);
+            self.rounds[0][student as usize] = trust.map(|trust| Path::new(student, None, trust));
+        }
+        for round in 1..self.rounds.len() {
+            self.find_stale(&changed, direct);
             changed.clear();
-            for &agent in &self.stale.members {
-                let (own, old) = (&previous[agent as usize], &current[agent as usize]);
-                let bar = own.as_ref().map_or(self.ignorance, |link| link.distance);
-                let is_direct = earlier[0][agent as usize].is_some();
-                let step = if is_direct { None } else { best_step(agent, bar, earlier, direct, names) };
-                let new = step.map_or_else(
-                    || own.clone(),
-                    |(from, pair)| Some(extend(from, agent, pair, direct, old, self.touched.contains(agent))),
-                );
-                if !same(&new, old) {
-                    current[agent as usize] = new;
-                    changed.push(agent);
+            for &student in self.stale.members() {
+                let path = self.best_path(round, student, direct, names);
+                let slot = &mut self.rounds[round][student as usize];
+                if !is_same(path.as_ref(), slot.as_ref()) {
+                    *slot = path;
+                    changed.push(student);
                 }
             }
             self.stale.clear();
         }
-        self.touched.clear();
-        self.met_teacher.clear();
+        self.changed_with_student.clear();
+        self.changed_with_teacher.clear();
     }
-}
 
-/// Eq. 4 over the neighbours: the step that comes closest to agreement, if any gets under `bar`.
-fn best_step<'a>(
-    agent: Agent,
-    bar: i64,
-    earlier: &'a [Round],
-    direct: &DirectTrust,
-    names: &[String],
-) -> Option<(&'a Arc<Link>, u32)> {
-    let (previous, before) = (earlier.last()?, earlier.len().checked_sub(2).map(|k| &earlier[k]));
-    let mut best: Option<(i64, &Arc<Link>, u32)> = None;
-    for &(neighbour, pair) in &direct.neighbours[agent as usize] {
-        let entry = &previous[neighbour as usize];
-        // A neighbour who did not improve in the last round has made this offer already.
-        let Some(link) = entry.as_ref().filter(|_| before.is_none_or(|round| !same(&round[neighbour as usize], entry)))
-        else {
-            continue;
-        };
-        let distance = comparable(direct.expect(neighbour, agent, pair, &link.onward));
-        let name = |agent: Agent| &names[agent as usize];
-        if distance < bar
-            && best.is_none_or(|(least, other, _)| (distance, name(neighbour)) < (least, name(other.agent)))
-        {
-            best = Some((distance, link, pair));
+    fn path_in(&self, round: usize, agent: Agent) -> Option<&Arc<Path>> {
+        self.rounds[round][agent as usize].as_ref()
+    }
+
+    fn has_met_teacher(&self, student: Agent) -> bool {
+        self.path_in(0, student).is_some()
+    }
+
+    /// Collects the students whose path may change in a round, given those whose path changed in the round before.
+    fn find_stale(&mut self, changed: &[Agent], direct: &DirectTrust) {
+        for &student in self.changed_with_student.members().iter().chain(changed) {
+            self.stale.insert(student);
+        }
+        for neighbour in changed.iter().flat_map(|&student| direct.neighbours_of(student)) {
+            if !self.has_met_teacher(neighbour.agent) && neighbour.agent != TEACHER {
+                self.stale.insert(neighbour.agent);
+            }
         }
     }
-    best.map(|(_, link, pair)| (link, pair))
+
+    /// Eq. 7 for one student in one round. A direct trust is never replaced.
+    fn best_path(&self, round: usize, student: Agent, direct: &DirectTrust, names: &[String]) -> Option<Arc<Path>> {
+        let step = if self.has_met_teacher(student) { None } else { self.best_step(round, student, direct, names) };
+        match step {
+            Some(step) => Some(self.take_step(round, student, &step, direct)),
+            None => self.path_in(round - 1, student).cloned(),
+        }
+    }
+
+    /// Eq. 4 over the neighbours: the step that comes closest to agreement, if any beats the student's path so far.
+    fn best_step(&self, round: usize, student: Agent, direct: &DirectTrust, names: &[String]) -> Option<Step<'_>> {
+        let previous_round = &self.rounds[round - 1];
+        let round_before_that = round.checked_sub(2).map(|round| &self.rounds[round]);
+        let to_beat = previous_round[student as usize].as_ref().map_or(self.ignorance_distance, |path| path.distance);
+
+        let mut best: Option<Step<'_>> = None;
+        for neighbour in direct.neighbours_of(student) {
+            let index = neighbour.agent as usize;
+            let Some(prefix) = &previous_round[index] else { continue };
+            // A neighbour whose path did not improve in the previous round has been tried with it already.
+            if round_before_that.is_some_and(|paths| is_same(paths[index].as_ref(), Some(prefix))) {
+                continue;
+            }
+            let distance = direct.expectation(neighbour.agent, student, neighbour.pair, &prefix.onward_distances);
+            let step = Step { prefix, pair: neighbour.pair, distance: RoundedDistance::new(distance) };
+            if step.distance < to_beat && best.as_ref().is_none_or(|best| step.is_better_than(best, names)) {
+                best = Some(step);
+            }
+        }
+        best
+    }
+
+    /// The path that ends in this step. It is the round's old path if that is no different, so that nothing behind it
+    /// is recomputed.
+    fn take_step(&self, round: usize, student: Agent, step: &Step<'_>, direct: &DirectTrust) -> Arc<Path> {
+        let same_route = self.path_in(round, student).filter(|old| old.extends(step.prefix));
+        if let Some(old) = same_route
+            && !self.changed_with_student.contains(student)
+        {
+            return Arc::clone(old);
+        }
+        let last_trust = direct.of_pair(step.prefix.student, student, step.pair);
+        let trust = step.prefix.trust.combine(&last_trust);
+        match same_route {
+            Some(old) if old.trust == trust => Arc::clone(old),
+            _ => Path::new(student, Some(Arc::clone(step.prefix)), trust),
+        }
+    }
 }
 
-/// Keeps the old link where nothing about it has changed, so that nothing behind it is recomputed.
-fn extend(
-    from: &Arc<Link>,
-    agent: Agent,
-    pair: u32,
-    direct: &DirectTrust,
-    old: &Option<Arc<Link>>,
-    touched: bool,
-) -> Arc<Link> {
-    let old = old.as_ref().filter(|old| old.comes_from(from));
-    if let Some(old) = old.filter(|_| !touched) {
-        return Arc::clone(old);
+/// A way to reach a student: the path to a neighbour, and then the direct trust between the two.
+struct Step<'a> {
+    prefix: &'a Arc<Path>,
+    pair: Pair,
+    /// The distance to agreement of the whole path.
+    distance: RoundedDistance,
+}
+
+impl Step<'_> {
+    /// Closer to agreement, or as close and through a neighbour whose name sorts first.
+    fn is_better_than(&self, other: &Self, names: &[String]) -> bool {
+        let neighbour_name = |step: &Self| &names[step.prefix.student as usize];
+        self.distance.cmp(&other.distance).then_with(|| neighbour_name(self).cmp(neighbour_name(other))).is_lt()
     }
-    let trust = from.trust.combine(&direct.trust(from.agent, agent, pair));
-    old.filter(|old| old.trust == trust).map_or_else(|| Link::new(agent, Some(Arc::clone(from)), trust), Arc::clone)
 }

@@ -1,11 +1,11 @@
 //! PAAS on a whole class.
 
 use gradus_core::{Class, Fit, Model, Run, Scale};
-use paas::{Error, Grader, Labels, Paas, PaasFit, PaasSettings, Ties};
+use paas::{Error, Grader, Labels, Paas, PaasFit, PaasSettings, Ties, TrustPath};
 
-const DAY: i64 = 24 * 3600;
+const SECONDS_PER_DAY: i64 = 24 * 3600;
 
-/// s1 marks 20 above the teacher, and s2 as s1 does. Nobody else has met s9.
+/// s1 marks 20 above the teacher, and s2 as s1 does. Nobody else has met s9, who marks on `last_day`.
 fn class(last_day: i64) -> Class {
     let mut class = Class::builder(Scale::new(0.0, 100.0).unwrap());
     for (submission, teacher) in [("a", 30.0), ("b", 50.0), ("c", 60.0), ("d", 20.0)] {
@@ -17,7 +17,7 @@ fn class(last_day: i64) -> Class {
         class.timed_review("", submission, "s2", grade, Some(0)).unwrap();
     }
     class.timed_review("", "y", "s2", 81.0, Some(0)).unwrap();
-    class.timed_review("", "z", "s9", 90.0, Some(last_day * DAY)).unwrap();
+    class.timed_review("", "z", "s9", 90.0, Some(last_day * SECONDS_PER_DAY)).unwrap();
     class.build().unwrap()
 }
 
@@ -25,18 +25,24 @@ fn fit(class: &Class) -> PaasFit {
     Paas::default().fit(class, &Run::default()).unwrap()
 }
 
+fn trust_in(fit: &PaasFit, student: &str) -> TrustPath {
+    let grader = fit.grades().roster().grader(student).unwrap();
+    fit.trust_in(grader).unwrap().clone()
+}
+
 #[test]
 fn a_bias_is_corrected_through_a_path() {
     let fit = fit(&class(0));
     assert_eq!(fit.grades().find("", "y").unwrap().grade(), 60.0);
-    assert_eq!(fit.trust_in(fit.grades().roster().grader("s2").unwrap()).unwrap().via, ["s1"]);
+    assert_eq!(trust_in(&fit, "s2").via, ["s1"]);
 }
 
 #[test]
 fn with_no_trust_the_interval_is_the_scale_and_a_warning_says_so() {
     let fit = fit(&class(0));
     let stranger = fit.grades().find("", "z").unwrap();
-    assert_eq!((stranger.grade(), stranger.interval()), (90.0, (0.0, 100.0)));
+    assert_eq!(stranger.grade(), 90.0);
+    assert_eq!(stranger.interval(), (0.0, 100.0));
     assert!(fit.grades().warnings()[0].contains("1 of the submissions"));
 
     let mut settings = PaasSettings::default();
@@ -47,11 +53,9 @@ fn with_no_trust_the_interval_is_the_scale_and_a_warning_says_so() {
 
 #[test]
 fn trust_fades_only_after_the_grace_period() {
-    let information = |day| {
-        let fit = fit(&class(day));
-        fit.trust_in(fit.grades().roster().grader("s1").unwrap()).unwrap().trust.information()
-    };
+    let information = |day| trust_in(&fit(&class(day)), "s1").trust.information();
     assert_eq!(information(7), information(0));
+    // After ten grace periods, Δ = 11.
     assert!((information(70) / information(0) - 0.98_f64.powi(11)).abs() < 1e-12);
 }
 
