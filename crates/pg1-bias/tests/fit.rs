@@ -1,6 +1,7 @@
 //! Scales, refits, predictive draws, cancelling and saving.
 
 use gradus_core::{Class, Fit, FitError, Model, Run, Scale, Scales, stream};
+use ndarray::Axis;
 use pg1_bias::{Pg1, Pg1Fit};
 use sim::{Design, Invented, Pg1Population};
 
@@ -8,42 +9,58 @@ fn invented() -> Invented {
     Design::new(40, 5).unwrap().pg1(&Pg1Population::default(), &mut stream(1, 0)).unwrap()
 }
 
+fn with_eight_teachers_grades(invented: &Invented) -> Class {
+    invented.revealing(invented.class().roster().submissions().take(8)).unwrap()
+}
+
 #[test]
 fn other_scales_give_the_same_grades_rescaled() {
-    let (invented, scales) = (invented(), Scales::new(Scale::new(1.0, 5.0).unwrap(), Scale::new(0.0, 100.0).unwrap()));
-    let (roster, mut class) = (invented.class().roster(), Class::builder(scales));
+    let invented = invented();
+    let roster = invented.class().roster();
+    let scales = Scales::new(Scale::new(1.0, 5.0).unwrap(), Scale::new(0.0, 100.0).unwrap());
+    let mut rescaled = Class::builder(scales);
     for review in invented.class().reviews() {
-        let (submission, grader) = (roster.label(review.submission), roster.grader_name(review.grader));
-        class.review("", &submission, grader, 1.0 + 0.4 * review.grade).unwrap();
+        let stars = 1.0 + 0.4 * review.grade;
+        rescaled.review("", &roster.label(review.submission), roster.grader_name(review.grader), stars).unwrap();
     }
-    let [a, b] =
-        [invented.class(), &class.build().unwrap()].map(|class| Pg1::default().fit(class, &Run::new(1)).unwrap());
+
+    let fit_on_ten = Pg1::default().fit(invented.class(), &Run::new(1)).unwrap();
+    let fit_on_hundred = Pg1::default().fit(&rescaled.build().unwrap(), &Run::new(1)).unwrap();
     for id in roster.submissions() {
-        assert!((10.0 * a.grades().get(id).unwrap().grade() - b.grades().get(id).unwrap().grade()).abs() < 1.0);
+        let out_of_ten = fit_on_ten.grades().get(id).unwrap().grade();
+        let out_of_hundred = fit_on_hundred.grades().get(id).unwrap().grade();
+        assert!((10.0 * out_of_ten - out_of_hundred).abs() < 1.0);
     }
 }
 
 #[test]
 fn a_refit_agrees_with_a_fresh_fit() {
-    let (invented, model) = (invented(), Pg1::default());
-    let class = invented.revealing(invented.class().roster().submissions().take(8)).unwrap();
+    let invented = invented();
+    let model = Pg1::default();
     let earlier = model.fit(invented.class(), &Run::new(1)).unwrap();
-    let (warm, cold) = (model.refit(&class, &earlier, &Run::new(2)).unwrap(), model.fit(&class, &Run::new(3)).unwrap());
-    assert!(warm.grades().warnings().is_empty());
+    let class = with_eight_teachers_grades(&invented);
+    let refit = model.refit(&class, &earlier, &Run::new(2)).unwrap();
+    let fresh_fit = model.fit(&class, &Run::new(3)).unwrap();
+
+    assert!(refit.grades().warnings().is_empty());
     for id in class.roster().submissions() {
-        let (a, b) = (warm.grades().get(id).unwrap(), cold.grades().get(id).unwrap());
-        assert!((a.grade() - b.grade()).abs() <= 0.12 * b.sd());
+        let refitted = refit.grades().get(id).unwrap();
+        let fresh = fresh_fit.grades().get(id).unwrap();
+        assert!((refitted.grade() - fresh.grade()).abs() <= 0.12 * fresh.sd());
     }
 }
 
 #[test]
 fn predictive_intervals_hold_the_observed_reviews() {
-    let invented = invented();
-    let class = invented.revealing(invented.class().roster().submissions().take(8)).unwrap();
-    let predicted = Pg1::default().draws(&class, &Run::new(1)).unwrap().predict_reviews(400, &mut stream(1, 1));
-    let (mean, sd) = (predicted.mean_axis(ndarray::Axis(0)).unwrap(), predicted.std_axis(ndarray::Axis(0), 1.0));
-    assert!(class.reviews().iter().enumerate().all(|(i, review)| (review.grade - mean[i]).abs() < 3.0 * sd[i]));
-    assert!(sd.iter().all(|sd| (0.8..1.5).contains(sd)), "the noise has deviation 1");
+    let class = with_eight_teachers_grades(&invented());
+    let draws = Pg1::default().draws(&class, &Run::new(1)).unwrap();
+    let predicted = draws.predict_reviews(400, &mut stream(1, 1));
+    let means = predicted.mean_axis(Axis(0)).unwrap();
+    let sds = predicted.std_axis(Axis(0), 1.0);
+    for (i, review) in class.reviews().iter().enumerate() {
+        assert!((review.grade - means[i]).abs() < 3.0 * sds[i]);
+    }
+    assert!(sds.iter().all(|sd| (0.8..1.5).contains(sd)), "the noise has deviation 1");
 }
 
 #[test]
