@@ -1,96 +1,207 @@
 //! Eq. 15 as a log-density: a bivariate normal for each two marks of one submission, the teacher's included.
+//!
+//! A student's standardised mark is x = (mark − μ)/σ, and the teacher's is t. With a = 1/(1 − ρ²), where ρ is a
+//! student's correlation with the teacher, the reviews of one submission add this to the pairs of two students:
+//!
+//! Σ (½ ln a − ½ a x²) − ½ P t² + L t, where P = Σ a is the *precision* of t, and L = Σ a ρ x is its *linear term*.
 
 use bayes_core::{Builder, Model, Var};
-use gradus_core::{Class, FitError, SubmissionId};
+use gradus_core::{Class, FitError, GraderId, SubmissionId};
 use gradus_nuts::fit_error;
 
-use crate::pairs::Layout;
+use crate::pairs::PairedClass;
 use crate::priors::Parameters;
-use crate::{Bivariate, BivariateSettings, Form};
+use crate::settings::{BivariateSettings, Form};
 
-impl Bivariate {
-    /// The posterior of a class, on 0..10. It reports `s[submission]` for each reviewed submission without a teacher's
-    /// grade; `mu[grader]` and `sigma[grader]`, each with `teacher` last; then `rho[grader:teacher]` and `rho[a:b]`.
-    ///
-    /// Given the rest, each s is normal. So it is integrated out for the sampler, and drawn exactly beside it.
-    pub fn density(&self, class: &Class) -> Result<Model, FitError> {
-        self.density_of(class, &Layout::new(class, &self.settings)?)
+/// Where the values are in one draw. The teacher's unknown marks come first, in the order of [`PairedClass::ungraded`].
+#[derive(Clone, Copy)]
+pub(crate) struct DrawIndices {
+    first_mean: usize,
+    first_spread: usize,
+    first_correlation: usize,
+}
+
+impl DrawIndices {
+    pub fn new(paired: &PairedClass) -> Self {
+        let students_and_teacher = paired.student_count() + 1;
+        let first_mean = paired.ungraded.len();
+        let first_spread = first_mean + students_and_teacher;
+        Self { first_mean, first_spread, first_correlation: first_spread + students_and_teacher }
     }
 
-    pub(crate) fn density_of(&self, class: &Class, layout: &Layout) -> Result<Model, FitError> {
-        Model::build(|m| write(m, &self.settings, class, layout)).map_err(fit_error)
+    pub fn mean(self, student: GraderId) -> usize {
+        self.first_mean + student.index()
+    }
+
+    /// The teacher's mean is the last of the means.
+    pub fn teacher_mean(self) -> usize {
+        self.first_spread - 1
+    }
+
+    pub fn spread(self, student: GraderId) -> usize {
+        self.first_spread + student.index()
+    }
+
+    pub fn teacher_correlation(self, student: GraderId) -> usize {
+        self.first_correlation + student.index()
     }
 }
 
-fn write(m: &Builder, settings: &BivariateSettings, class: &Class, layout: &Layout) {
-    let p = Parameters::declare(m, settings, layout);
-    let students = layout.floors.len();
-    let x = (m.constant(&layout.marks) - p.mu.gather(&layout.graders)) * p.sigma.recip().gather(&layout.graders);
-
-    // Two students. Each mark is standardised once for each pair that it is in, the one with the teacher included.
-    m.standard_bivariate_normal(x.gather(&layout.left), x.gather(&layout.right), p.among_students.gather(&layout.pair));
-    let (mut given, mut uses) = (vec![0.0; students], vec![0.0; students]);
-    layout.graders.iter().for_each(|&grader| given[grader] += 1.0);
-    layout.left.iter().chain(&layout.right).for_each(|&review| uses[layout.graders[review]] += 1.0);
-    m.add_dot(p.sigma.ln(), -(m.constant(&uses) + &given));
-
-    // A student and the teacher, whose standardised mark is t. With a = 1/(1 − ρ²), the reviews of one submission add
-    // Σ (½ ln a − ½ a x²) − ½ P t² + L t, where P = Σ a and L = Σ a ρ x.
-    let a = (1.0 - p.with_teacher.square()).recip();
-    m.add_dot(a.ln(), m.constant(&given) * 0.5);
-    m.add_dot(x.square(), (a * -0.5).gather(&layout.graders));
-    let pulls = x * (a * p.with_teacher).gather(&layout.graders);
-    let sums = |ids: &[SubmissionId]| teacher_sums(m, settings.form, class, ids, a, pulls);
-
-    let (known, marks): (Vec<SubmissionId>, Vec<f64>) = layout.known.iter().copied().unzip();
-    let (precision, pull, known_uses) = sums(&known);
-    let t = (m.constant(&marks) - p.teacher_mu) / p.teacher_sigma;
-    m.add_dot(t, pull - precision * t * 0.5);
-
-    // Integrating an unknown mark out leaves L²/2P − ½ ln P, and one factor of the teacher's σ.
-    let (precision, pull, unknown_uses) = sums(&layout.unknown);
-    let t = pull / precision;
-    m.add((t * pull - precision.ln()) * 0.5);
-    m.add_dot(p.teacher_sigma.ln(), layout.unknown.len() as f64 - known_uses - unknown_uses);
-
-    let s = (t + m.noise(t.len()) / precision.sqrt()) * p.teacher_sigma + p.teacher_mu;
-    report(m, class, layout, &p, s);
+/// The posterior of a class, as [`Bivariate::density`](crate::Bivariate::density) describes it.
+pub(crate) fn build(settings: &BivariateSettings, class: &Class, paired: &PairedClass) -> Result<Model, FitError> {
+    Model::build(|builder| write(builder, settings, class, paired)).map_err(fit_error)
 }
 
-/// P and L of some submissions, and how many times the teacher's own density counts among them.
-fn teacher_sums<'g>(
-    m: &'g Builder,
+fn write(builder: &Builder, settings: &BivariateSettings, class: &Class, paired: &PairedClass) {
+    let parameters = Parameters::declare(builder, settings, paired);
+    let centred_marks = builder.constant(&paired.marks) - parameters.student_means.gather(&paired.graders);
+    let standardised_marks = centred_marks * parameters.student_spreads.recip().gather(&paired.graders);
+    let mut review_counts = vec![0.0; paired.student_count()];
+    for &grader in &paired.graders {
+        review_counts[grader] += 1.0;
+    }
+
+    let likelihood =
+        Likelihood { builder, form: settings.form, class, paired, parameters, standardised_marks, review_counts };
+    likelihood.add_pairs_of_students();
+    likelihood.add_student_jacobians();
+    let review_terms = likelihood.add_terms_without_teachers_mark();
+    let ungraded_marks = likelihood.add_terms_with_teachers_mark(review_terms);
+    likelihood.report(ungraded_marks);
+}
+
+/// What every part of the likelihood reads.
+struct Likelihood<'g, 'a> {
+    builder: &'g Builder,
     form: Form,
-    class: &Class,
-    ids: &[SubmissionId],
-    a: Var<'g>,
-    pulls: Var<'g>,
-) -> (Var<'g>, Var<'g>, f64) {
-    let reviews = class.reviews();
-    let entries = || {
-        ids.iter().enumerate().flat_map(|(row, &id)| {
-            let first = reviews.partition_point(|review| review.submission < id);
-            (first..first + class.reviews_of(id).len()).map(move |review| (row, review))
-        })
-    };
-    let precision = a.linear(ids.len(), entries().map(|(row, review)| (row, reviews[review].grader.index(), 1.0)));
-    let pull = pulls.linear(ids.len(), entries().map(|(row, review)| (row, review, 1.0)));
-    if form == Form::Paper {
-        return (precision, pull, entries().count() as f64);
-    }
-    // The repair: the paper counts the teacher's density once a review, and all but one are taken back.
-    let surplus: Vec<f64> = ids.iter().map(|&id| class.reviews_of(id).len() as f64 - 1.0).collect();
-    (precision - m.constant(&surplus), pull, ids.len() as f64)
+    class: &'a Class,
+    paired: &'a PairedClass,
+    parameters: Parameters<'g>,
+    /// x, for each review.
+    standardised_marks: Var<'g>,
+    /// For each student, the number of their reviews.
+    review_counts: Vec<f64>,
 }
 
-fn report<'g>(m: &'g Builder, class: &Class, layout: &Layout, p: &Parameters<'g>, s: Var<'g>) {
-    let roster = class.roster();
-    let students = || roster.graders().map(|grader| roster.grader_name(grader));
-    let everyone: Vec<String> = students().chain(["teacher"]).map(str::to_owned).collect();
-    let pairs = layout.pairs.iter().map(|&(a, b)| (roster.grader_name(a), roster.grader_name(b)));
-    let pairs = students().map(|student| (student, "teacher")).chain(pairs).map(|(a, b)| format!("{a}:{b}"));
-    m.report(("s", layout.unknown.iter().map(|&id| roster.label(id)).collect::<Vec<_>>()), s);
-    m.report(("mu", everyone.clone()), m.concat(&[p.mu, p.teacher_mu]));
-    m.report(("sigma", everyone), m.concat(&[p.sigma, p.teacher_sigma]));
-    m.report(("rho", pairs.collect::<Vec<_>>()), m.concat(&[p.with_teacher, p.among_students]));
+/// What a review adds to its submission's P and L.
+#[derive(Clone, Copy)]
+struct ReviewTerms<'g> {
+    /// a, for each student.
+    precision_by_student: Var<'g>,
+    /// a·ρ·x, for each review.
+    linear_by_review: Var<'g>,
+}
+
+/// The coefficients of the teacher's standardised mark t, for some submissions.
+struct TeacherTerms<'g> {
+    /// P, for each submission.
+    precision: Var<'g>,
+    /// L, for each submission.
+    linear: Var<'g>,
+    /// How many times the teacher's own density counts, over all those submissions.
+    density_count: f64,
+}
+
+impl<'g> Likelihood<'g, '_> {
+    fn add_pairs_of_students(&self) {
+        let meetings = &self.paired.meetings;
+        let first_marks = self.standardised_marks.gather(&meetings.first_reviews);
+        let second_marks = self.standardised_marks.gather(&meetings.second_reviews);
+        let correlations = self.parameters.pair_correlations.gather(&meetings.pair_indices);
+        self.builder.standard_bivariate_normal(first_marks, second_marks, correlations);
+    }
+
+    /// Standardising a mark adds −ln σ: once for each meeting that it is in, and once with the teacher.
+    fn add_student_jacobians(&self) {
+        let meetings = &self.paired.meetings;
+        let mut meeting_counts = vec![0.0; self.paired.student_count()];
+        for &review in meetings.first_reviews.iter().chain(&meetings.second_reviews) {
+            meeting_counts[self.paired.graders[review]] += 1.0;
+        }
+        let ln_spreads = self.parameters.student_spreads.ln();
+        let standardisations = self.builder.constant(&meeting_counts) + &self.review_counts;
+        self.builder.add_dot(ln_spreads, -standardisations);
+    }
+
+    /// Adds Σ (½ ln a − ½ a x²) over all reviews.
+    fn add_terms_without_teachers_mark(&self) -> ReviewTerms<'g> {
+        let graders = &self.paired.graders;
+        let rho = self.parameters.teacher_correlations;
+        let x = self.standardised_marks;
+        let a = (1.0 - rho.square()).recip();
+        self.builder.add_dot(a.ln(), self.builder.constant(&self.review_counts) * 0.5);
+        self.builder.add_dot(x.square(), (a * -0.5).gather(graders));
+        ReviewTerms { precision_by_student: a, linear_by_review: x * (a * rho).gather(graders) }
+    }
+
+    /// Adds −½ P t² + L t for each submission, and returns an exact draw of the teacher's unknown marks.
+    fn add_terms_with_teachers_mark(&self, review_terms: ReviewTerms<'g>) -> Var<'g> {
+        let Parameters { teacher_mean, teacher_spread, .. } = self.parameters;
+        let builder = self.builder;
+
+        let graded = self.teacher_terms(&self.paired.graded, review_terms);
+        let known_t = (builder.constant(&self.paired.teacher_marks) - teacher_mean) / teacher_spread;
+        builder.add_dot(known_t, graded.linear - graded.precision * known_t * 0.5);
+
+        // An unknown t is Normal(L/P, 1/P). Integrating it out leaves L²/2P − ½ ln P.
+        let ungraded = self.teacher_terms(&self.paired.ungraded, review_terms);
+        let expected_t = ungraded.linear / ungraded.precision;
+        builder.add((expected_t * ungraded.linear - ungraded.precision.ln()) * 0.5);
+
+        // Each count of the teacher's density has a factor 1/σ, and each integral gives one σ back.
+        let spread_power = self.paired.ungraded.len() as f64 - graded.density_count - ungraded.density_count;
+        builder.add_dot(teacher_spread.ln(), spread_power);
+
+        let drawn_t = expected_t + builder.noise(expected_t.len()) / ungraded.precision.sqrt();
+        drawn_t * teacher_spread + teacher_mean
+    }
+
+    fn teacher_terms(&self, submissions: &[SubmissionId], review_terms: ReviewTerms<'g>) -> TeacherTerms<'g> {
+        // For each review of those submissions: its submission's row, and its own index in the class.
+        let rows_and_reviews = || {
+            submissions.iter().enumerate().flat_map(|(row, &id)| {
+                let first = self.class.reviews().partition_point(|review| review.submission < id);
+                let end = first + self.class.reviews_of(id).len();
+                (first..end).map(move |review| (row, review))
+            })
+        };
+        let student_entries = rows_and_reviews().map(|(row, review)| (row, self.paired.graders[review], 1.0));
+        let review_entries = rows_and_reviews().map(|(row, review)| (row, review, 1.0));
+        let precision = review_terms.precision_by_student.linear(submissions.len(), student_entries);
+        let linear = review_terms.linear_by_review.linear(submissions.len(), review_entries);
+        if self.form == Form::Paper {
+            return TeacherTerms { precision, linear, density_count: rows_and_reviews().count() as f64 };
+        }
+        // The repair: the paper counts the teacher's density once a review, and all but one are taken back.
+        let extra_counts: Vec<f64> =
+            submissions.iter().map(|&id| self.class.reviews_of(id).len() as f64 - 1.0).collect();
+        let precision = precision - self.builder.constant(&extra_counts);
+        TeacherTerms { precision, linear, density_count: submissions.len() as f64 }
+    }
+
+    /// Names the values of a draw, in the order that [`DrawIndices`] expects.
+    fn report(&self, ungraded_marks: Var<'g>) {
+        let roster = self.class.roster();
+        let submission_labels: Vec<_> = self.paired.ungraded.iter().map(|&id| roster.label(id)).collect();
+        let mut grader_labels = Vec::new();
+        let mut pair_labels = Vec::new();
+        for student in roster.graders() {
+            grader_labels.push(roster.grader_name(student).to_owned());
+            pair_labels.push(format!("{}:teacher", roster.grader_name(student)));
+        }
+        grader_labels.push("teacher".to_owned());
+        for &(first, second) in &self.paired.meetings.pairs {
+            pair_labels.push(format!("{}:{}", roster.grader_name(first), roster.grader_name(second)));
+        }
+
+        let builder = self.builder;
+        let parameters = &self.parameters;
+        let means = builder.concat(&[parameters.student_means, parameters.teacher_mean]);
+        let spreads = builder.concat(&[parameters.student_spreads, parameters.teacher_spread]);
+        let correlations = builder.concat(&[parameters.teacher_correlations, parameters.pair_correlations]);
+        builder.report(("s", submission_labels), ungraded_marks);
+        builder.report(("mu", grader_labels.clone()), means);
+        builder.report(("sigma", grader_labels), spreads);
+        builder.report(("rho", pair_labels), correlations);
+    }
 }

@@ -1,48 +1,80 @@
-//! Fitting, and what a fit holds.
+//! What a fit holds, and how it accounts for a grade.
 
-use bayes_core::{ChainState, Model as Density, Posterior};
-use gradus_core::{
-    Account, Class, Fit, FitError, FormatVersion, GraderId, Grades, Hearing, Model, Run, Scale, SubmissionId, measures,
-};
-use gradus_nuts::{Job, fit_error};
-use ndarray::Array2;
-use rand::Rng;
-use rand_distr::StandardNormal;
+use bayes_core::ChainState;
+use gradus_core::{Account, Class, Fit, FormatVersion, GraderId, Grades, Hearing, Review, Scale, SubmissionId};
 use serde::{Deserialize, Serialize};
 
-use crate::pairs::{Layout, has_two_grades};
-use crate::{Bivariate, BivariateSettings, Form, priors};
+use crate::settings::BivariateSettings;
 
 /// The posterior means of one grader's parameters, on 0..10.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Habits {
-    /// μ: the mark that they give on average.
+    /// μ: the mark that the grader gives on average.
     pub mean: f64,
-    /// σ: how widely they spread their marks.
+    /// σ: the standard deviation of the grader's marks.
     pub spread: f64,
-    /// ρ with the teacher: the model's notion of trust.
+    /// ρ: the correlation of the grader's marks with the teacher's, which is this model's notion of trust.
     pub correlation: f64,
 }
 
-/// The grades, and each grader's habits.
+/// The marks that are given on average, on 0..10. Format 1 stores them as an array, in the order of the fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 2]", into = "[f64; 2]")]
+pub(crate) struct Levels {
+    /// The mean of the students' μ.
+    pub students: f64,
+    /// The teacher's μ.
+    pub teacher: f64,
+}
+
+impl From<[f64; 2]> for Levels {
+    fn from([students, teacher]: [f64; 2]) -> Self {
+        Self { students, teacher }
+    }
+}
+
+impl From<Levels> for [f64; 2] {
+    fn from(levels: Levels) -> Self {
+        [levels.students, levels.teacher]
+    }
+}
+
+/// The result of fitting [`Bivariate`](crate::Bivariate): the grades, and each grader's habits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BivariateFit {
-    format: FormatVersion<1>,
-    settings: BivariateSettings,
-    seed: u64,
-    grades: Grades,
-    habits: Vec<Habits>,
-    /// The mean of the students' μ, and the teacher's μ.
+    pub(crate) format: FormatVersion<1>,
+    pub(crate) settings: BivariateSettings,
+    pub(crate) seed: u64,
+    pub(crate) grades: Grades,
+    /// One for each grader of the class.
+    pub(crate) habits: Vec<Habits>,
+    /// Some saved fits of format 1 lack them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    levels: Option<(f64, f64)>,
-    states: Vec<ChainState>,
+    pub(crate) levels: Option<Levels>,
+    /// Where the chains ended, for a refit to start from.
+    pub(crate) states: Vec<ChainState>,
 }
 
 impl BivariateFit {
     /// What was learned of a student as a grader.
     pub fn habits(&self, grader: GraderId) -> Option<Habits> {
         self.habits.get(grader.index()).copied()
+    }
+
+    /// Corrects a review by how far its grader's mean lies from the students' level.
+    fn correct_review(&self, class: &Class, review: &Review) -> Hearing {
+        let Some((habits, levels)) = self.habits(review.grader).zip(self.levels) else { return Hearing::new(0.0, "") };
+        let peer_scale = class.roster().scales(review.submission).peer;
+        let grader_mean = peer_scale.grade_at(Scale::TEN.share_of(habits.mean));
+        let class_mean = peer_scale.grade_at(Scale::TEN.share_of(levels.students));
+        let correlation = habits.correlation;
+        let review_count = class.reviews_by(review.grader).len();
+        let basis = format!(
+            "gives {grader_mean:.2} on average where the class gives {class_mean:.2}, and follows the teacher with \
+             correlation {correlation:.2} (reviews: {review_count})"
+        );
+        Hearing::new((levels.students - habits.mean) / Scale::TEN.range(), basis)
     }
 }
 
@@ -52,124 +84,9 @@ impl Fit for BivariateFit {
     }
 
     fn account(&self, class: &Class, submission: SubmissionId) -> Account {
-        let ((students, teacher), scale) = (self.levels.unwrap_or_default(), class.roster().scales(submission).peer);
-        let account = Account::new(class, submission, |review| {
-            match self.habits(review.grader).filter(|_| self.levels.is_some()) {
-                None => Hearing::new(0.0, ""),
-                Some(Habits { mean, correlation, .. }) => {
-                    let ([own, usual], count) = (
-                        [mean, students].map(|mean| scale.grade_at(Scale::TEN.share_of(mean))),
-                        class.reviews_by(review.grader).len(),
-                    );
-                    let basis = format!(
-                        "gives {own:.2} on average where the class gives {usual:.2}, and follows the teacher with correlation {correlation:.2} (reviews: {count})"
-                    );
-                    Hearing::new((students - mean) / Scale::TEN.range(), basis)
-                }
-            }
-        });
-        account.then(Account::STANDARD, (teacher - students) / Scale::TEN.range())
-    }
-}
-
-/// Every draw of a NUTS run on one class.
-pub struct BivariateDraws {
-    class: Class,
-    places: Places,
-    posterior: Posterior,
-}
-
-/// Where each block of values begins in a draw.
-#[derive(Clone, Copy)]
-struct Places {
-    mu: usize,
-    sigma: usize,
-    rho: usize,
-}
-
-impl Places {
-    fn new(layout: &Layout) -> Self {
-        let (mu, graders) = (layout.unknown.len(), layout.floors.len() + 1);
-        Self { mu, sigma: mu + graders, rho: mu + 2 * graders }
-    }
-}
-
-impl BivariateDraws {
-    /// The draws, named as [`Bivariate::density`] says.
-    pub fn posterior(&self) -> &Posterior {
-        &self.posterior
-    }
-
-    /// Eq. 19 with Eq. 14: `count` new sets of peer grades, one a row, in the order of the class's reviews and on their
-    /// scales. They are not cut at the ends of a scale.
-    pub fn predict_reviews(&self, count: usize, rng: &mut impl Rng) -> Array2<f64> {
-        let (draws, reviews) = (self.posterior.draws(), self.class.reviews());
-        let (chains, length, _) = draws.dim();
-        let chosen: Vec<_> = (0..count).map(|_| (rng.random_range(0..chains), rng.random_range(0..length))).collect();
-        Array2::from_shape_fn((count, reviews.len()), |(row, index)| {
-            let ((chain, draw), review) = (chosen[row], reviews[index]);
-            let value = |block: usize| draws[(chain, draw, block + review.grader.index())];
-            let mark = value(self.places.mu) + value(self.places.sigma) * rng.sample::<f64, _>(StandardNormal);
-            self.class.roster().scales(review.submission).peer.grade_at(Scale::TEN.share_of(mark))
-        })
-    }
-}
-
-impl Bivariate {
-    /// Whether this form can tell the teacher's level and spread in a class.
-    ///
-    /// The pooled form borrows them from the students; the others need two different teacher's grades.
-    pub fn can_place_teacher(&self, class: &Class) -> bool {
-        self.settings.form == Form::Pooled || has_two_grades(class)
-    }
-
-    /// Runs NUTS and keeps the draws, for posterior predictive checks and the like.
-    pub fn draws(&self, class: &Class, run: &Run<'_>) -> Result<BivariateDraws, FitError> {
-        let (layout, density, start) = self.prepare(class)?;
-        let posterior = Job::new(&density, &start, self.settings.nuts).draws(run)?;
-        Ok(BivariateDraws { class: class.clone(), places: Places::new(&layout), posterior })
-    }
-
-    fn prepare(&self, class: &Class) -> Result<(Layout, Density, Vec<f64>), FitError> {
-        let layout = Layout::new(class, &self.settings)?;
-        tracing::debug!(pairs = layout.pairs.len(), meetings = layout.pair.len(), "fitting PG-bivariate");
-        let density = self.density_of(class, &layout)?;
-        let start = priors::start(&density, &self.settings, &layout).map_err(fit_error)?;
-        Ok((layout, density, start))
-    }
-
-    fn fit_from(&self, class: &Class, states: &[ChainState], run: &Run<'_>) -> Result<BivariateFit, FitError> {
-        let (layout, density, start) = self.prepare(class)?;
-        let sampled = Job::new(&density, &start, self.settings.nuts).resume(states).summarise(run)?;
-        let mut grades =
-            Grades::new(class, |id, scale| sampled.estimate(layout.unknown.binary_search(&id).ok()?, scale))
-                .with_convergence(sampled.convergence);
-        if !self.can_place_teacher(class) {
-            grades = grades.with_warning("without two different teacher's grades, PG-bivariate's grades say little");
-        }
-        let (Places { mu, sigma, rho }, mean) = (Places::new(&layout), &sampled.mean);
-        let habits = |v: usize| Habits { mean: mean[mu + v], spread: mean[sigma + v], correlation: mean[rho + v] };
-        let habits = (0..layout.floors.len()).map(habits).collect();
-        Ok(BivariateFit {
-            format: FormatVersion,
-            settings: self.settings,
-            seed: run.seed(),
-            grades,
-            habits,
-            levels: measures::mean(mean[mu..sigma - 1].iter().copied()).map(|students| (students, mean[sigma - 1])),
-            states: sampled.states,
-        })
-    }
-}
-
-impl Model for Bivariate {
-    type Fit = BivariateFit;
-
-    fn fit(&self, class: &Class, run: &Run<'_>) -> Result<BivariateFit, FitError> {
-        self.fit_from(class, &[], run)
-    }
-
-    fn refit(&self, class: &Class, earlier: &BivariateFit, run: &Run<'_>) -> Result<BivariateFit, FitError> {
-        self.fit_from(class, &earlier.states, run)
+        let levels = self.levels.unwrap_or_default();
+        let shift_to_teacher = (levels.teacher - levels.students) / Scale::TEN.range();
+        let account = Account::new(class, submission, |review| self.correct_review(class, review));
+        account.then(Account::STANDARD, shift_to_teacher)
     }
 }

@@ -1,11 +1,16 @@
 #![doc = include_str!("../README.md")]
 
 mod density;
+mod draws;
 mod fit;
+mod limits;
+mod model;
 mod pairs;
 mod priors;
 mod settings;
 
-pub use fit::{BivariateDraws, BivariateFit, Habits};
-pub use settings::{Bivariate, BivariateSettings, Form};
+pub use draws::BivariateDraws;
+pub use fit::{BivariateFit, Habits};
+pub use model::Bivariate;
+pub use settings::{BivariateSettings, Form};
 pub use {bayes_core, gradus_core};

@@ -2,96 +2,107 @@
 
 use std::collections::BTreeMap;
 
-use gradus_core::{Class, FitError, GraderId, Scale, SubmissionId};
+use gradus_core::{Class, FitError, GraderId, Review, Scale, SubmissionId};
 
-use crate::{BivariateSettings, Form};
+use crate::limits;
+use crate::settings::{BivariateSettings, Form};
 
-/// A million pairs already take hours to sample.
-const MAX_MEETINGS: usize = 1_000_000;
-/// The pooled form has no pairs, and takes about as long at this many reviews.
-const MAX_REVIEWS: usize = 2_000_000;
-
-pub(crate) struct Layout {
-    /// For each review: its mark and its grader.
+/// A class as the columns that the density reads. Marks are on 0..10.
+pub(crate) struct PairedClass {
+    /// For each review, its mark.
     pub marks: Vec<f64>,
+    /// For each review, the index of its grader.
     pub graders: Vec<usize>,
-    /// With the teacher's mark.
-    pub known: Vec<(SubmissionId, f64)>,
-    /// Reviewed, and with no teacher's mark.
-    pub unknown: Vec<SubmissionId>,
-    /// Pairs of students with a submission in common, in order.
-    pub pairs: Vec<(GraderId, GraderId)>,
-    /// For each meeting of a pair on a submission: the two reviews, and the pair.
-    pub left: Vec<usize>,
-    pub right: Vec<usize>,
-    pub pair: Vec<usize>,
-    /// The least spread of each student.
-    pub floors: Vec<f64>,
+    /// The submissions that the teacher has graded.
+    pub graded: Vec<SubmissionId>,
+    /// For each graded submission, the teacher's mark.
+    pub teacher_marks: Vec<f64>,
+    /// The submissions with a review and no teacher's mark, in the order of their ids.
+    pub ungraded: Vec<SubmissionId>,
+    /// Empty in the pooled form, which has no term for two students.
+    pub meetings: Meetings,
+    /// For each student, the least that their σ may be.
+    pub min_spreads: Vec<f64>,
 }
 
-impl Layout {
+impl PairedClass {
+    /// Fails if this form of the model cannot serve the class.
     pub fn new(class: &Class, settings: &BivariateSettings) -> Result<Self, FitError> {
-        let (roster, reviews) = (class.roster(), class.reviews());
-        let paired = settings.form != Form::Pooled;
-        let counts = roster.submissions().map(|id| class.reviews_of(id).len());
-        let meetings: usize = if paired { counts.map(|n| n * n.saturating_sub(1) / 2).sum() } else { 0 };
-        let refusal = if reviews.is_empty() {
-            Some("there is no peer review to learn from".to_owned())
-        } else if meetings > MAX_MEETINGS || reviews.len() > MAX_REVIEWS {
-            Some(format!(
-                "PG-bivariate serves at most {MAX_REVIEWS} reviews and {MAX_MEETINGS} pairs of reviews of one submission, \
-                 and this class has {} and {meetings}: use another model",
-                reviews.len()
-            ))
-        } else if settings.form == Form::Paper && !has_two_grades(class) {
-            Some(
-                "the paper's PG-bivariate is improper without two different teacher's grades on reviewed work"
-                    .to_owned(),
-            )
-        } else {
-            None
-        };
-        if let Some(refusal) = refusal {
-            return Err(FitError::Unsuited(refusal));
-        }
-
-        let (mut left, mut right) = (Vec::with_capacity(meetings), Vec::with_capacity(meetings));
-        for a in (0..reviews.len()).filter(|_| paired) {
-            for b in (a + 1..reviews.len()).take_while(|&b| reviews[b].submission == reviews[a].submission) {
-                left.push(a);
-                right.push(b);
+        limits::check(class, settings.form)?;
+        let mut graded = Vec::new();
+        let mut teacher_marks = Vec::new();
+        let mut ungraded = Vec::new();
+        for id in class.roster().submissions() {
+            if let Some(share) = class.teacher_share(id) {
+                graded.push(id);
+                teacher_marks.push(Scale::TEN.grade_at(share));
+            } else if !class.reviews_of(id).is_empty() {
+                ungraded.push(id);
             }
         }
-        let met = || left.iter().zip(&right).map(|(&a, &b)| (reviews[a].grader, reviews[b].grader));
-        let mut numbers: BTreeMap<(GraderId, GraderId), usize> = met().map(|pair| (pair, 0)).collect();
-        numbers.values_mut().zip(0..).for_each(|(number, next)| *number = next);
-
-        // Rounding to a step adds noise with standard deviation step/√12.
-        let steps = class.peer_steps();
-        let rounding = |id| Scale::TEN.range() * steps[roster.assignment_of(id).index()] / 12_f64.sqrt();
-        let floor = |grader| {
-            class.reviews_by(grader).map(|review| rounding(review.submission)).fold(settings.min_spread, f64::max)
-        };
-        let reviewed = roster.submissions().filter(|&id| !class.reviews_of(id).is_empty());
         Ok(Self {
-            marks: reviews.iter().map(|review| Scale::TEN.grade_at(review.share)).collect(),
-            graders: reviews.iter().map(|review| review.grader.index()).collect(),
-            known: roster
-                .submissions()
-                .filter_map(|id| Some((id, Scale::TEN.grade_at(class.teacher_share(id)?))))
-                .collect(),
-            unknown: reviewed.filter(|&id| class.teacher_grade(id).is_none()).collect(),
-            pair: met().map(|pair| numbers[&pair]).collect(),
-            pairs: numbers.into_keys().collect(),
-            floors: roster.graders().map(floor).collect(),
-            left,
-            right,
+            marks: class.reviews().iter().map(|review| Scale::TEN.grade_at(review.share)).collect(),
+            graders: class.reviews().iter().map(|review| review.grader.index()).collect(),
+            graded,
+            teacher_marks,
+            ungraded,
+            meetings: if settings.form == Form::Pooled { Meetings::default() } else { Meetings::find(class) },
+            min_spreads: min_spreads(class, settings.min_spread),
         })
+    }
+
+    /// The number of students who have given a review.
+    pub fn student_count(&self) -> usize {
+        self.min_spreads.len()
     }
 }
 
-/// Whether the teacher's grades of reviewed work show any spread.
-pub(crate) fn has_two_grades(class: &Class) -> bool {
-    let mut grades = class.anchors().map(|id| class.teacher_share(id));
-    grades.next().is_some_and(|first| grades.any(|other| other != first))
+/// A *meeting* is two reviews of one submission. A *pair* is two students who have met at least once.
+#[derive(Default)]
+pub(crate) struct Meetings {
+    /// For each meeting, the index of its first review.
+    pub first_reviews: Vec<usize>,
+    /// For each meeting, the index of its second review.
+    pub second_reviews: Vec<usize>,
+    /// For each meeting, the index of its students in `pairs`.
+    pub pair_indices: Vec<usize>,
+    /// In the order of the students' ids.
+    pub pairs: Vec<(GraderId, GraderId)>,
+}
+
+impl Meetings {
+    fn find(class: &Class) -> Self {
+        let reviews = class.reviews();
+        let count = limits::count_meetings(class);
+        let mut first_reviews = Vec::with_capacity(count);
+        let mut second_reviews = Vec::with_capacity(count);
+        for (first, review) in reviews.iter().enumerate() {
+            let later = first + 1..reviews.len();
+            for second in later.take_while(|&second| reviews[second].submission == review.submission) {
+                first_reviews.push(first);
+                second_reviews.push(second);
+            }
+        }
+
+        let pair_at =
+            |meeting: usize| (reviews[first_reviews[meeting]].grader, reviews[second_reviews[meeting]].grader);
+        let mut index_of_pair: BTreeMap<_, usize> = (0..count).map(|meeting| (pair_at(meeting), 0)).collect();
+        for (index, slot) in index_of_pair.values_mut().enumerate() {
+            *slot = index;
+        }
+        let pair_indices = (0..count).map(|meeting| index_of_pair[&pair_at(meeting)]).collect();
+        Self { first_reviews, second_reviews, pair_indices, pairs: index_of_pair.into_keys().collect() }
+    }
+}
+
+/// For each student, `min_spread`, or the rounding noise of their coarsest marks if that is more.
+fn min_spreads(class: &Class, min_spread: f64) -> Vec<f64> {
+    let roster = class.roster();
+    let steps = class.peer_steps();
+    // A rounding error is uniform over one step, so its standard deviation is step/√12.
+    let rounding_sd = |review: &Review| {
+        let step = Scale::TEN.range() * steps[roster.assignment_of(review.submission).index()];
+        step / 12_f64.sqrt()
+    };
+    roster.graders().map(|grader| class.reviews_by(grader).map(rounding_sd).fold(min_spread, f64::max)).collect()
 }

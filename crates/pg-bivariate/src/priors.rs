@@ -1,108 +1,179 @@
-//! The parameters of each form, with Eq. 16 to 18.
+//! The parameters of each form, their priors (Eq. 16 to 18), and where the chains start.
+//!
+//! The pooled form is not in the paper. Its priors were chosen by hand, and `cargo xtask study` measures the result.
 
 use bayes_core::{Builder, Error, Model, Name, Var};
 use gradus_core::measures::{mean, mean_and_sd};
 
-use crate::pairs::Layout;
-use crate::{BivariateSettings, Form};
+use crate::pairs::PairedClass;
+use crate::settings::{BivariateSettings, Form};
 
-/// The pooled form's priors, on 0..10: the half-normal scales of how much the students' means, log spreads and
-/// logit correlations differ, and how far the teacher's mean and log spread may lie from the students'.
-const MEAN_VARIETY: f64 = 0.5;
-const SPREAD_VARIETY: f64 = 0.2;
-const CORRELATION_VARIETY: f64 = 0.3;
-const TEACHER_MEAN_SD: f64 = 1.0;
-const TEACHER_SPREAD_SD: f64 = 0.4;
-
-pub(crate) struct Parameters<'g> {
-    pub mu: Var<'g>,
-    pub sigma: Var<'g>,
-    pub teacher_mu: Var<'g>,
-    pub teacher_sigma: Var<'g>,
-    /// Of each student with the teacher, and of each pair of students.
-    pub with_teacher: Var<'g>,
-    pub among_students: Var<'g>,
+/// The pooled prior of a parameter that each student has: they are normal about a centre, with a deviation of their own.
+#[derive(Clone, Copy)]
+struct PopulationPrior {
+    /// The mean of the centre's normal prior.
+    centre_mean: f64,
+    /// The standard deviation of the centre's normal prior.
+    centre_sd: f64,
+    /// The scale of the half-normal prior on how much the students differ.
+    deviation_scale: f64,
 }
 
-fn free(stem: &str, len: usize) -> Name {
+/// The scale of the half-normal prior on how much the students' mean marks differ, in points on 0..10.
+const MEAN_DEVIATION_SCALE: f64 = 0.5;
+/// The prior of ln(σ − its floor), with σ in points on 0..10. The centre is a σ of about 1.6 above the floor.
+const LN_SPREAD_PRIOR: PopulationPrior = PopulationPrior { centre_mean: 0.5, centre_sd: 1.0, deviation_scale: 0.2 };
+/// The prior of the logit of (ρ with the teacher / its bound). The centre is a ρ of about 0.7.
+const LOGIT_CORRELATION_PRIOR: PopulationPrior =
+    PopulationPrior { centre_mean: 1.0, centre_sd: 1.0, deviation_scale: 0.3 };
+/// The prior standard deviation of the teacher's mean mark about the students' centre, in points on 0..10.
+const TEACHER_MEAN_SD: f64 = 1.0;
+/// The prior standard deviation of the teacher's ln(σ − its floor) about the students' centre.
+const TEACHER_LN_SPREAD_SD: f64 = 0.4;
+
+/// Added to the class's spread for the start, in points on 0..10. Any small value keeps the start off the floor.
+const START_SPREAD_MARGIN: f64 = 0.1;
+/// The start of how much the students differ in each pooled parameter, in that parameter's unit. Chosen by hand.
+const START_DEVIATION: f64 = 0.1;
+/// The start of a correlation with the teacher, as a share of its bound. Chosen by hand, as mild agreement.
+const START_CORRELATION_SHARE: f64 = 0.5;
+
+/// The parameters of Eq. 15, on 0..10.
+pub(crate) struct Parameters<'g> {
+    /// μ, for each student.
+    pub student_means: Var<'g>,
+    /// σ, for each student.
+    pub student_spreads: Var<'g>,
+    pub teacher_mean: Var<'g>,
+    pub teacher_spread: Var<'g>,
+    /// ρ with the teacher, for each student.
+    pub teacher_correlations: Var<'g>,
+    /// ρ, for each pair of students who have met.
+    pub pair_correlations: Var<'g>,
+}
+
+/// The sampler's own parameters are left out of the draws. The density reports μ, σ and ρ under the graders' names.
+fn unreported(stem: &str, len: usize) -> Name {
     Name::unreported((stem, len))
 }
 
 impl<'g> Parameters<'g> {
-    pub fn declare(m: &'g Builder, settings: &BivariateSettings, layout: &Layout) -> Self {
-        if settings.form == Form::Pooled { Self::pooled(m, settings, layout) } else { Self::apart(m, settings, layout) }
+    /// Declares the parameters of the settings' form, and adds their priors to the density.
+    pub fn declare(builder: &'g Builder, settings: &BivariateSettings, paired: &PairedClass) -> Self {
+        match settings.form {
+            Form::Paper | Form::Repaired => Self::unpooled(builder, settings, paired),
+            Form::Pooled => Self::pooled(builder, settings, paired),
+        }
     }
 
-    fn apart(m: &'g Builder, settings: &BivariateSettings, layout: &Layout) -> Self {
-        let (students, paper) = (layout.floors.len(), settings.form == Form::Paper);
-        let mu = m.real(free("mu", students));
-        let sigma = m.above(free("sigma", students), &layout.floors);
-        let teacher_sigma = m.above(free("teacher_sigma", 1), if paper { 0.0 } else { settings.min_spread });
-        let mut teacher_mu = m.real(free("teacher_mu", 1));
-        if let Some(centre) = mean(layout.known.iter().map(|&(_, mark)| mark)) {
-            // A few known grades leave a funnel between the teacher's mean and spread, which this straightens.
-            let width = teacher_sigma / (layout.known.len() as f64).sqrt();
-            teacher_mu = teacher_mu * width + centre;
-            m.add(width.ln());
+    fn unpooled(builder: &'g Builder, settings: &BivariateSettings, paired: &PairedClass) -> Self {
+        let students = paired.student_count();
+        let is_paper = settings.form == Form::Paper;
+        let teacher_min_spread = if is_paper { 0.0 } else { settings.min_spread };
+        let max_correlation = if is_paper { 1.0 } else { settings.max_correlation };
+        let min_teacher_correlation = if is_paper { -1.0 } else { 0.0 };
+
+        let student_means = builder.real(unreported("mu", students));
+        let student_spreads = builder.above(unreported("sigma", students), &paired.min_spreads);
+        let teacher_spread = builder.above(unreported("teacher_sigma", 1), teacher_min_spread);
+        let teacher_mean = declare_teacher_mean(builder, teacher_spread, &paired.teacher_marks);
+        for (means, spreads) in [(student_means, student_spreads), (teacher_mean, teacher_spread)] {
+            builder.cauchy(spreads, settings.spread_location, settings.spread_scale); // Eq. 16
+            builder.normal(means, settings.mean_location, settings.mean_sd); // Eq. 17
         }
-        for (mu, sigma) in [(mu, sigma), (teacher_mu, teacher_sigma)] {
-            m.cauchy(sigma, settings.spread_location, settings.spread_scale); // Eq. 16
-            m.normal(mu, settings.mean_location, settings.mean_sd); // Eq. 17
-        }
-        let bound = if paper { 1.0 } else { settings.max_correlation };
-        let with_teacher = m.interval(free("with_teacher", students), if paper { -1.0 } else { 0.0 }, bound);
-        let among_students = m.interval(free("among_students", layout.pairs.len()), -bound, bound);
-        m.lkj_cholesky_2x2(with_teacher, settings.eta); // Eq. 18
-        m.lkj_cholesky_2x2(among_students, settings.eta);
-        Self { mu, sigma, teacher_mu, teacher_sigma, with_teacher, among_students }
+
+        let pairs = paired.meetings.pairs.len();
+        let teacher_correlations =
+            builder.interval(unreported("with_teacher", students), min_teacher_correlation, max_correlation);
+        let pair_correlations =
+            builder.interval(unreported("among_students", pairs), -max_correlation, max_correlation);
+        builder.lkj_cholesky_2x2(teacher_correlations, settings.eta); // Eq. 18
+        builder.lkj_cholesky_2x2(pair_correlations, settings.eta);
+        Self { student_means, student_spreads, teacher_mean, teacher_spread, teacher_correlations, pair_correlations }
     }
 
-    fn pooled(m: &'g Builder, settings: &BivariateSettings, layout: &Layout) -> Self {
-        let standard = |stem: &str, len: usize| {
-            let raw = m.real(free(stem, len));
-            m.normal(raw, 0.0, 1.0);
-            raw
+    fn pooled(builder: &'g Builder, settings: &BivariateSettings, paired: &PairedClass) -> Self {
+        let students = paired.student_count();
+        let mean_prior = PopulationPrior {
+            centre_mean: settings.mean_location,
+            centre_sd: settings.mean_sd,
+            deviation_scale: MEAN_DEVIATION_SCALE,
         };
-        let population = |stem: &str, location: f64, sd: f64, variety_scale: f64| {
-            let (centre, variety) = (m.real(free(stem, 1)), m.positive(free(&format!("{stem}_variety"), 1)));
-            m.normal(centre, location, sd);
-            m.normal(variety, 0.0, variety_scale);
-            (centre, standard(&format!("{stem}_raw"), layout.floors.len()) * variety + centre)
-        };
-        let (level, mu) = population("level", settings.mean_location, settings.mean_sd, MEAN_VARIETY);
-        let (ln_spread, ln_excess) = population("ln_spread", 0.5, 1.0, SPREAD_VARIETY);
-        let (_, logit) = population("agreement", 1.0, 1.0, CORRELATION_VARIETY);
-        let (sigma, with_teacher) = (ln_excess.exp() + &layout.floors, logit.logistic() * settings.max_correlation);
-        let (teacher_mu, teacher_ln_spread) = (m.real(free("teacher_mu", 1)), m.real(free("teacher_ln_spread", 1)));
-        m.normal(teacher_mu, level, TEACHER_MEAN_SD);
-        m.normal(teacher_ln_spread, ln_spread, TEACHER_SPREAD_SD);
-        let teacher_sigma = teacher_ln_spread.exp() + settings.min_spread;
-        Self { mu, sigma, teacher_mu, teacher_sigma, with_teacher, among_students: m.constant(&[]) }
+        let means = Population::declare(builder, "level", mean_prior, students);
+        let ln_spreads = Population::declare(builder, "ln_spread", LN_SPREAD_PRIOR, students);
+        let logit_correlations = Population::declare(builder, "agreement", LOGIT_CORRELATION_PRIOR, students);
+        let student_spreads = ln_spreads.values.exp() + &paired.min_spreads;
+        let teacher_correlations = logit_correlations.values.logistic() * settings.max_correlation;
+
+        let teacher_mean = builder.real(unreported("teacher_mu", 1));
+        let teacher_ln_spread = builder.real(unreported("teacher_ln_spread", 1));
+        builder.normal(teacher_mean, means.centre, TEACHER_MEAN_SD);
+        builder.normal(teacher_ln_spread, ln_spreads.centre, TEACHER_LN_SPREAD_SD);
+        Self {
+            student_means: means.values,
+            student_spreads,
+            teacher_mean,
+            teacher_spread: teacher_ln_spread.exp() + settings.min_spread,
+            teacher_correlations,
+            pair_correlations: builder.constant(&[]),
+        }
     }
 }
 
-/// Everyone starts as the class as a whole, and mildly in agreement.
-pub(crate) fn start(density: &Model, settings: &BivariateSettings, layout: &Layout) -> Result<Vec<f64>, Error> {
-    let (level, spread) = mean_and_sd(layout.marks.iter().copied()).unwrap_or_default();
-    let (students, spread) = (layout.floors.len(), spread + 0.1);
+/// A few known marks leave a funnel between the teacher's mean and spread. So the sampler moves in the mean's distance
+/// from that of those marks, in standard errors.
+fn declare_teacher_mean<'g>(builder: &'g Builder, teacher_spread: Var<'g>, teacher_marks: &[f64]) -> Var<'g> {
+    let raw = builder.real(unreported("teacher_mu", 1));
+    let Some(observed_mean) = mean(teacher_marks.iter().copied()) else { return raw };
+    let standard_error = teacher_spread / (teacher_marks.len() as f64).sqrt();
+    let teacher_mean = raw * standard_error + observed_mean;
+    builder.add(standard_error.ln()); // the Jacobian
+    teacher_mean
+}
+
+/// One parameter of every student, in the non-centred form: value = centre + deviation·(a standard normal).
+struct Population<'g> {
+    centre: Var<'g>,
+    values: Var<'g>,
+}
+
+impl<'g> Population<'g> {
+    /// The centre is named `stem`, the deviation `stem_variety`, and the standard normals `stem_raw`.
+    fn declare(builder: &'g Builder, stem: &str, prior: PopulationPrior, students: usize) -> Self {
+        let centre = builder.real(unreported(stem, 1));
+        let deviation = builder.positive(unreported(&format!("{stem}_variety"), 1));
+        builder.normal(centre, prior.centre_mean, prior.centre_sd);
+        builder.normal(deviation, 0.0, prior.deviation_scale);
+        let standardised = builder.real(unreported(&format!("{stem}_raw"), students));
+        builder.normal(standardised, 0.0, 1.0);
+        Self { centre, values: standardised * deviation + centre }
+    }
+}
+
+/// The unconstrained position that the chains start near: everyone marks as the class does, and mildly agrees.
+pub(crate) fn start(density: &Model, settings: &BivariateSettings, paired: &PairedClass) -> Result<Vec<f64>, Error> {
+    let (class_mean, class_sd) = mean_and_sd(paired.marks.iter().copied()).unwrap_or_default();
+    let spread_above_floor = class_sd + START_SPREAD_MARGIN;
     if settings.form == Form::Pooled {
-        let (level, ln_spread) = (&[level][..], &[spread.ln()][..]);
-        let variety = &[0.1][..];
         return density.position(&[
-            ("level", level),
-            ("teacher_mu", level),
-            ("ln_spread", ln_spread),
-            ("teacher_ln_spread", ln_spread),
-            ("level_variety", variety),
-            ("ln_spread_variety", variety),
-            ("agreement_variety", variety),
+            ("level", &[class_mean]),
+            ("teacher_mu", &[class_mean]),
+            ("ln_spread", &[spread_above_floor.ln()]),
+            ("teacher_ln_spread", &[spread_above_floor.ln()]),
+            ("level_variety", &[START_DEVIATION]),
+            ("ln_spread_variety", &[START_DEVIATION]),
+            ("agreement_variety", &[START_DEVIATION]),
         ]);
     }
+    let students = paired.student_count();
+    let student_spreads: Vec<f64> = paired.min_spreads.iter().map(|floor| floor + spread_above_floor).collect();
+    // With known marks, the raw value 0 is their mean: see `declare_teacher_mean`.
+    let raw_teacher_mean = if paired.teacher_marks.is_empty() { class_mean } else { 0.0 };
     density.position(&[
-        ("mu", &vec![level; students]),
-        ("sigma", &layout.floors.iter().map(|floor| floor + spread).collect::<Vec<_>>()),
-        ("teacher_sigma", &[settings.min_spread + spread]),
-        ("teacher_mu", &[if layout.known.is_empty() { level } else { 0.0 }]),
-        ("with_teacher", &vec![0.5 * settings.max_correlation; students]),
+        ("mu", &vec![class_mean; students]),
+        ("sigma", &student_spreads),
+        ("teacher_sigma", &[settings.min_spread + spread_above_floor]),
+        ("teacher_mu", &[raw_teacher_mean]),
+        ("with_teacher", &vec![START_CORRELATION_SHARE * settings.max_correlation; students]),
     ])
 }

@@ -7,7 +7,8 @@ use sim::{BivariatePopulation, Design, Invented};
 
 fn model(form: Form) -> Bivariate {
     let mut settings = BivariateSettings::default();
-    (settings.form, settings.nuts) = (form, Nuts::new(2, 300, 400));
+    settings.form = form;
+    settings.nuts = Nuts::new(2, 300, 400);
     settings.check().unwrap()
 }
 
@@ -19,12 +20,17 @@ fn invented() -> Invented {
 fn the_repairs_predict_and_the_papers_form_huddles() {
     let invented = invented();
     let class = invented.revealing(invented.class().roster().submissions().take(6)).unwrap();
-    let [paper, repaired, pooled] = [Form::Paper, Form::Repaired, Form::Pooled].map(|form| {
+    let rmse_of = |form| {
         let fit = model(form).fit(&class, &Run::new(1)).unwrap();
         invented.errors(fit.grades()).unwrap().rmse_unknown.unwrap()
-    });
+    };
     // The true grades have deviation 2.
-    assert!(paper > 1.5 && repaired < 1.2 && pooled < 1.2, "{paper} {repaired} {pooled}");
+    let paper_rmse = rmse_of(Form::Paper);
+    assert!(paper_rmse > 1.5, "{paper_rmse}");
+    for form in [Form::Repaired, Form::Pooled] {
+        let rmse = rmse_of(form);
+        assert!(rmse < 1.2, "{form:?}: {rmse}");
+    }
 }
 
 #[test]
@@ -41,22 +47,28 @@ fn without_two_different_known_grades_the_papers_form_refuses_and_the_repaired_o
 #[test]
 fn rounding_holds_up_the_spread_of_a_grader_who_gives_one_mark() {
     let mut class = Class::builder(Scale::TEN);
-    for (submission, grade) in ["a", "b", "c", "d", "e"].into_iter().zip([2.0, 4.0, 5.0, 7.0, 9.0]) {
+    for (submission, grade) in [("a", 2.0), ("b", 4.0), ("c", 5.0), ("d", 7.0), ("e", 9.0_f64)] {
         class.review("", submission, "careful", grade).unwrap();
         class.review("", submission, "lazy", 10.0).unwrap();
         class.teacher_grade("", submission, grade.max(3.0)).unwrap();
     }
     let class = class.build().unwrap();
     let draws = model(Form::Repaired).draws(&class, &Run::new(1)).unwrap();
-    assert!(draws.posterior().get("sigma[lazy]").unwrap().iter().all(|&sigma| sigma >= 12_f64.sqrt().recip()));
+    let rounding_sd = 12_f64.sqrt().recip();
+    assert!(draws.posterior().get("sigma[lazy]").unwrap().iter().all(|&sigma| sigma >= rounding_sd));
+
+    // The first two reviews are the careful grader's, whose mean is 5.4, and the lazy one's.
     let predicted = draws.predict_reviews(500, &mut stream(1, 0)).mean_axis(ndarray::Axis(0)).unwrap();
-    assert!((predicted[0] - 5.4).abs() < 1.0 && (predicted[1] - 10.0).abs() < 0.2, "{predicted}");
+    assert!((predicted[0] - 5.4).abs() < 1.0, "{predicted}");
+    assert!((predicted[1] - 10.0).abs() < 0.2, "{predicted}");
 }
 
 #[test]
 fn too_many_pairs_are_refused_before_sampling() {
     let mut class = Class::builder(Scale::TEN);
-    (0..1500).for_each(|grader| class.review("", "a", &grader.to_string(), 5.0).unwrap());
+    for grader in 0..1500 {
+        class.review("", "a", &grader.to_string(), 5.0).unwrap();
+    }
     assert!(matches!(Bivariate::default().fit(&class.build().unwrap(), &Run::new(1)), Err(FitError::Unsuited(_))));
 }
 
@@ -64,6 +76,7 @@ fn too_many_pairs_are_refused_before_sampling() {
 fn a_saved_fit_of_format_1_loads_whole() {
     let saved = include_str!("fixtures/fit-v1.json");
     let loaded: BivariateFit = serde_json::from_str(saved).unwrap();
-    assert!(loaded.habits(loaded.grades().roster().grader("s2").unwrap()).unwrap().correlation > 0.0);
+    let grader = loaded.grades().roster().grader("s2").unwrap();
+    assert!(loaded.habits(grader).unwrap().correlation > 0.0);
     assert_eq!(serde_json::to_string(&loaded).unwrap(), saved.trim_end());
 }
