@@ -1,4 +1,7 @@
 //! Ancestral sampling: first each student's parameters, then the grades given those.
+//!
+//! The equations are those of *Probabilistic Models for Competence Assessment in Education*. The populations' defaults
+//! were chosen by hand, to look like a class on 0..10.
 
 use gradus_core::{Scale, SettingError};
 use ndarray::Array1;
@@ -6,32 +9,30 @@ use ndarray_rand::RandomExt;
 use ndarray_rand::rand_distr::StandardNormal;
 use rand::Rng;
 
-use crate::{Design, Error, Invented};
+use crate::allocation::Design;
+use crate::error::Error;
+use crate::invented::{Invented, InventedReview};
+use crate::rounding::round_onto_scale;
 
-pub(crate) fn normals(count: usize, mean: f64, sd: f64, rng: &mut impl Rng) -> Array1<f64> {
+fn draw_normals(count: usize, mean: f64, sd: f64, rng: &mut impl Rng) -> Array1<f64> {
     Array1::<f64>::random_using(count, StandardNormal, rng) * sd + mean
 }
 
-/// A grade as it is written down: on the scale, and rounded to the step unless that is 0.
-pub(crate) fn written(grade: f64, scale: Scale, step: f64) -> f64 {
-    scale.clamp(if step > 0.0 { (grade / step).round() / step.recip() } else { grade })
-}
-
-/// The students of PG1-bias (Eq. 10 to 13).
+/// The students of PG1-bias (Eq. 10 to 13): a review is the true grade, plus its grader's bias, plus noise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pg1Population {
-    /// Grades are cut to it; an open scale leaves them as drawn. Default 0..10.
+    /// The scale that grades are cut to; an open scale leaves them as drawn. Default 0..10.
     pub scale: Scale,
-    /// Grades are rounded to it. Default 0, which is no rounding.
+    /// The step that grades are rounded to. Default 0, which is no rounding.
     pub step: f64,
     /// The true grades' mean. Default 5.
     pub grade_mean: f64,
-    /// Their standard deviation. Default 2.
+    /// The true grades' standard deviation. Default 2.
     pub grade_sd: f64,
-    /// That of the graders' biases. Default 1.
+    /// The standard deviation of the graders' biases. Default 1.
     pub bias_sd: f64,
-    /// That of a review's noise. Default 1.
+    /// The standard deviation of a review's noise. Default 1.
     pub noise_sd: f64,
 }
 
@@ -48,38 +49,46 @@ impl Default for Pg1Population {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BivariatePopulation {
-    /// Grades are cut to it. Default 0..10.
+    /// The scale that grades are cut to. Default 0..10.
     pub scale: Scale,
-    /// Grades are rounded to it. Default 0, which is no rounding.
+    /// The step that grades are rounded to. Default 0, which is no rounding.
     pub step: f64,
-    /// The teacher's mean, and the centre of the students'. Default 5.
+    /// The teacher's mean mark, and the centre of the students' mean marks. Default 5.
     pub mean: f64,
     /// The standard deviation of the students' means. Default 1.
     pub mean_sd: f64,
-    /// The teacher's spread, and the median of the students'. Default 2.
+    /// The standard deviation of the teacher's marks, and the median of the students' such spreads. Default 2.
     pub spread: f64,
     /// The standard deviation of the logarithms of the students' spreads. Default 0.2.
     pub ln_spread_sd: f64,
-    /// Correlations with the teacher are uniform between these. Default 0.6 and 0.95.
+    /// The lowest and the highest correlation with the teacher, between which the students' are uniform. Default 0.6 and 0.95.
     pub correlations: (f64, f64),
 }
 
 impl Default for BivariatePopulation {
     fn default() -> Self {
-        let correlations = (0.6, 0.95);
-        Self { scale: Scale::TEN, step: 0.0, mean: 5.0, mean_sd: 1.0, spread: 2.0, ln_spread_sd: 0.2, correlations }
+        Self {
+            scale: Scale::TEN,
+            step: 0.0,
+            mean: 5.0,
+            mean_sd: 1.0,
+            spread: 2.0,
+            ln_spread_sd: 0.2,
+            correlations: (0.6, 0.95),
+        }
     }
 }
 
-/// The graders of PAAS: each has a distribution over the difference from the teacher's mark, which is uniform.
+/// The graders of PAAS. The teacher's marks are uniform, and each student mostly gives them less a usual difference.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PaasPopulation {
-    /// Marks are 0 to this. Default 10.
+    /// The highest mark; the lowest is 0. Default 10.
     pub top_mark: u32,
-    /// A grader's usual difference is uniform within ± this. Default 2.
+    /// The largest size of a grader's usual difference, which is uniform within ± this many marks. Default 2.
     pub largest_habit: u32,
-    /// The chance of that difference is uniform from this to 1; otherwise the mark is random. Default 0.5.
+    /// The least probability that a grader keeps to their usual difference, and gives no random mark. The graders'
+    /// probabilities are uniform from this to 1. Default 0.5.
     pub least_consistency: f64,
 }
 
@@ -89,49 +98,78 @@ impl Default for PaasPopulation {
     }
 }
 
+/// How one student of a [`PaasPopulation`] marks.
+struct Habit {
+    /// The teacher's mark less the student's.
+    usual_difference: f64,
+    /// The probability of that difference. Otherwise the mark is random.
+    consistency: f64,
+}
+
 impl Design {
     /// A class drawn from PG1-bias.
     pub fn pg1(self, population: &Pg1Population, rng: &mut impl Rng) -> Result<Invented, Error> {
         let Pg1Population { scale, step, grade_mean, grade_sd, bias_sd, noise_sd } = *population;
         SettingError::require((grade_mean + grade_sd + bias_sd + noise_sd).is_finite(), "the settings", "finite")?;
-        let truth = normals(self.students, grade_mean, grade_sd, rng).mapv(|grade| written(grade, scale, step));
-        let (bias, pairs) = (normals(self.students, 0.0, bias_sd, rng), self.allocate(rng));
-        let noise = normals(pairs.len(), 0.0, noise_sd, rng);
-        let review = |((u, v), noise): ((usize, usize), f64)| (u, v, written(truth[u] + bias[v] + noise, scale, step));
-        Invented::new(scale, truth.to_vec(), pairs.into_iter().zip(noise).map(review))
+        let unrounded_truth = draw_normals(self.students, grade_mean, grade_sd, rng);
+        let truth = unrounded_truth.mapv_into(|grade| round_onto_scale(grade, scale, step));
+        let biases = draw_normals(self.students, 0.0, bias_sd, rng);
+        let allocation = self.allocate(rng);
+        let noises = draw_normals(allocation.len(), 0.0, noise_sd, rng);
+
+        let reviews = allocation.into_iter().zip(noises).map(|((author, grader), noise)| {
+            let grade = round_onto_scale(truth[author] + biases[grader] + noise, scale, step);
+            InventedReview { author, grader, grade }
+        });
+        Invented::new(scale, truth.to_vec(), reviews)
     }
 
     /// A class drawn from PG-bivariate.
     pub fn bivariate(self, population: &BivariatePopulation, rng: &mut impl Rng) -> Result<Invented, Error> {
-        let BivariatePopulation { scale, step, mean, mean_sd, spread, ln_spread_sd, correlations: (low, high) } =
-            *population;
+        let BivariatePopulation { scale, step, mean, mean_sd, spread, ln_spread_sd, correlations } = *population;
+        let (low, high) = correlations;
         SettingError::require((mean + mean_sd + spread + ln_spread_sd).is_finite(), "the settings", "finite")?;
         SettingError::require(-1.0 <= low && low <= high && high <= 1.0, "the correlations", "in order, within ±1")?;
-        let (quality, mu) = (normals(self.students, 0.0, 1.0, rng), normals(self.students, mean, mean_sd, rng));
-        let sigma = normals(self.students, 0.0, ln_spread_sd, rng).exp() * spread;
-        let rho: Vec<f64> = (0..self.students).map(|_| rng.random_range(low..=high)).collect();
-        let pairs = self.allocate(rng);
-        let noise = normals(pairs.len(), 0.0, 1.0, rng);
-        let review = |((u, v), noise): ((usize, usize), f64)| {
-            let standard = rho[v] * quality[u] + (1.0 - rho[v] * rho[v]).sqrt() * noise;
-            (u, v, written(mu[v] + sigma[v] * standard, scale, step))
-        };
-        let truth = quality.iter().map(|t| written(mean + spread * t, scale, step)).collect();
-        Invented::new(scale, truth, pairs.into_iter().zip(noise).map(review))
+        let standardised_truth = draw_normals(self.students, 0.0, 1.0, rng);
+        let grader_means = draw_normals(self.students, mean, mean_sd, rng);
+        let grader_spreads = draw_normals(self.students, 0.0, ln_spread_sd, rng).exp() * spread;
+        let grader_correlations: Vec<f64> = (0..self.students).map(|_| rng.random_range(low..=high)).collect();
+        let allocation = self.allocate(rng);
+        let noises = draw_normals(allocation.len(), 0.0, 1.0, rng);
+
+        let reviews = allocation.into_iter().zip(noises).map(|((author, grader), noise)| {
+            let rho = grader_correlations[grader];
+            let standardised = rho * standardised_truth[author] + (1.0 - rho * rho).sqrt() * noise;
+            let grade = round_onto_scale(grader_means[grader] + grader_spreads[grader] * standardised, scale, step);
+            InventedReview { author, grader, grade }
+        });
+        let true_grade = |standardised: &f64| round_onto_scale(mean + spread * standardised, scale, step);
+        Invented::new(scale, standardised_truth.iter().map(true_grade).collect(), reviews)
     }
 
     /// A class drawn from the trust distributions of PAAS.
     pub fn paas(self, population: &PaasPopulation, rng: &mut impl Rng) -> Result<Invented, Error> {
         let PaasPopulation { top_mark, largest_habit, least_consistency } = *population;
         SettingError::require((0.0..=1.0).contains(&least_consistency), "least_consistency", "from 0 to 1")?;
-        let (scale, largest) = (Scale::new(0.0, top_mark.into())?, i64::from(largest_habit));
+        let scale = Scale::new(0.0, top_mark.into())?;
+        let largest_difference = i64::from(largest_habit);
         let truth: Vec<f64> = (0..self.students).map(|_| rng.random_range(0..=top_mark).into()).collect();
-        let habit = |_| (rng.random_range(-largest..=largest) as f64, rng.random_range(least_consistency..=1.0));
-        let habits: Vec<(f64, f64)> = (0..self.students).map(habit).collect();
-        let reviews = self.allocate(rng).into_iter().map(|(u, v)| {
-            let (difference, consistency) = habits[v];
-            let usual = rng.random_bool(consistency);
-            (u, v, if usual { scale.clamp(truth[u] - difference) } else { rng.random_range(0..=top_mark).into() })
+        let draw_habit = |_| {
+            let usual_difference = rng.random_range(-largest_difference..=largest_difference) as f64;
+            let consistency = rng.random_range(least_consistency..=1.0);
+            Habit { usual_difference, consistency }
+        };
+        let habits: Vec<Habit> = (0..self.students).map(draw_habit).collect();
+        let allocation = self.allocate(rng);
+
+        let reviews = allocation.into_iter().map(|(author, grader)| {
+            let habit = &habits[grader];
+            let grade = if rng.random_bool(habit.consistency) {
+                scale.clamp(truth[author] - habit.usual_difference)
+            } else {
+                rng.random_range(0..=top_mark).into()
+            };
+            InventedReview { author, grader, grade }
         });
         Invented::new(scale, truth.clone(), reviews)
     }

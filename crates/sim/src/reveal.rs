@@ -2,10 +2,11 @@
 
 use gradus_core::measures::{mae, rmse};
 use gradus_core::queue::Policy;
-use gradus_core::{Class, Convergence, Estimate, Fit, FitError, Grades, Model, Run, SubmissionId, stream};
+use gradus_core::{Class, Convergence, Fit, FitError, Grades, Model, Run, SubmissionId, stream};
 use rand::Rng;
 
-use crate::{Error, Invented};
+use crate::error::Error;
+use crate::invented::Invented;
 
 /// Who decides what the teacher grades next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,23 +22,23 @@ pub enum Chooser {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Errors {
-    /// Eq. 20 over the whole class, where a known grade has no error.
+    /// The root mean squared error (Eq. 20) over the whole class, where a known grade has no error.
     pub rmse: f64,
-    /// The same over the grades that are still unknown, if any.
+    /// The root mean squared error over the grades that are still unknown, if any.
     pub rmse_unknown: Option<f64>,
-    /// Eq. 22 over the whole class, with predictions rounded to whole marks.
+    /// The mean absolute error (Eq. 22) over the whole class, with predictions rounded to whole marks.
     pub mark_error: f64,
 }
 
-/// One fit of the loop.
+/// The result of one fit in [`Invented::reveal`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Step {
-    /// The teacher's grades that the model had.
+    /// The number of teacher's grades that the model had.
     pub known: usize,
-    /// Nothing if the model could not serve the class at this point.
+    /// The fit's errors. Nothing if the model could not serve the class at this point.
     pub errors: Option<Errors>,
-    /// If a sampler ran.
+    /// The sampler's diagnostics, if one ran.
     pub convergence: Option<Convergence>,
 }
 
@@ -52,21 +53,33 @@ impl Invented {
         schedule: &[usize],
         seed: u64,
     ) -> Result<Vec<Step>, Error> {
-        let (mut class, mut rng) = (self.class().clone(), stream(seed, 0));
-        let (mut last, mut known, mut steps) = (None::<M::Fit>, 0, Vec::new());
+        let mut class = self.class().clone();
+        let mut rng = stream(seed, 0);
+        let mut last_fit: Option<M::Fit> = None;
+        let mut known = 0;
+        let mut steps = Vec::new();
         for &wanted in schedule {
-            let grades = last.as_ref().map(Fit::grades);
-            for submission in self.choose(&class, grades, chooser, wanted.saturating_sub(known), rng.random()) {
+            let choice_seed = rng.random();
+            let last_grades = last_fit.as_ref().map(Fit::grades);
+            for submission in self.choose(&class, last_grades, chooser, wanted.saturating_sub(known), choice_seed) {
                 class.set_teacher_grade(submission, Some(self.truth(submission)))?;
                 known += 1;
             }
+
             let run = Run::new(rng.random());
-            last = match last.map_or_else(|| model.fit(&class, &run), |last| model.refit(&class, &last, &run)) {
-                Err(FitError::Unsuited(_)) => None,
-                fit => Some(fit?),
+            let outcome = match last_fit {
+                Some(earlier) => model.refit(&class, &earlier, &run),
+                None => model.fit(&class, &run),
             };
-            let grades = last.as_ref().map(Fit::grades);
-            let (errors, convergence) = (grades.and_then(|g| self.errors(g)), grades.and_then(Grades::convergence));
+            last_fit = match outcome {
+                Ok(fit) => Some(fit),
+                Err(FitError::Unsuited(_)) => None,
+                Err(error) => return Err(error.into()),
+            };
+
+            let grades = last_fit.as_ref().map(Fit::grades);
+            let errors = grades.and_then(|grades| self.errors(grades));
+            let convergence = grades.and_then(Grades::convergence);
             steps.push(Step { known, errors, convergence });
         }
         Ok(steps)
@@ -74,18 +87,25 @@ impl Invented {
 
     /// How far grades of this class are from the truth. Nothing if a submission has no grade.
     pub fn errors(&self, grades: &Grades) -> Option<Errors> {
-        let pairs = self.class().roster().submissions().map(|id| Some((grades.get(id)?, self.truth(id))));
-        let pairs: Vec<(&Estimate, f64)> = pairs.collect::<Option<_>>()?;
-        let unknown = || pairs.iter().filter(|(estimate, _)| !estimate.is_teachers());
-        let share_unknown = unknown().count() as f64 / pairs.len() as f64;
-        Some(Errors {
-            rmse: rmse(pairs.iter().map(|(estimate, truth)| estimate.grade() - truth))?,
-            rmse_unknown: rmse(unknown().map(|(estimate, truth)| estimate.grade() - truth)),
-            mark_error: share_unknown
-                * mae(unknown().map(|(estimate, truth)| estimate.grade().round() - truth)).unwrap_or(0.0),
-        })
+        let mut class_errors = Vec::new();
+        let mut unknown_errors = Vec::new();
+        let mut unknown_mark_errors = Vec::new();
+        for id in self.class().roster().submissions() {
+            let estimate = grades.get(id)?;
+            let truth = self.truth(id);
+            class_errors.push(estimate.grade() - truth);
+            if !estimate.is_teachers() {
+                unknown_errors.push(estimate.grade() - truth);
+                unknown_mark_errors.push(estimate.grade().round() - truth);
+            }
+        }
+        // A teacher's grade is not rounded, so it has no error even where it is no whole mark.
+        let unknown_share = unknown_errors.len() as f64 / class_errors.len() as f64;
+        let mark_error = unknown_share * mae(unknown_mark_errors).unwrap_or(0.0);
+        Some(Errors { rmse: rmse(class_errors)?, rmse_unknown: rmse(unknown_errors), mark_error })
     }
 
+    /// The `count` submissions that the teacher grades next.
     fn choose(
         &self,
         class: &Class,
@@ -94,19 +114,24 @@ impl Invented {
         count: usize,
         seed: u64,
     ) -> Vec<SubmissionId> {
-        let by = |policy: Policy, grades: &Grades, count: usize| -> Vec<SubmissionId> {
+        let by_policy = |policy: Policy, grades: &Grades, count: usize| -> Vec<SubmissionId> {
             policy.choose(class, grades, count, seed).into_iter().map(|choice| choice.submission).collect()
         };
-        match (grades, chooser) {
-            (None, _) => by(Policy::Random, &Grades::new(class, |_, _| None), count),
-            (Some(grades), Chooser::Policy(policy)) => by(policy, grades, count),
-            (Some(grades), Chooser::Oracle) => {
-                let error =
-                    |id: SubmissionId| grades.get(id).map_or(f64::INFINITY, |e| (e.grade() - self.truth(id)).abs());
-                let mut open = by(Policy::Random, grades, usize::MAX);
-                open.sort_by(|&a, &b| error(b).total_cmp(&error(a)));
-                open.truncate(count);
-                open
+        let Some(grades) = grades else {
+            let no_estimates = Grades::new(class, |_, _| None);
+            return by_policy(Policy::Random, &no_estimates, count);
+        };
+        match chooser {
+            Chooser::Policy(policy) => by_policy(policy, grades, count),
+            Chooser::Oracle => {
+                let true_error = |id: SubmissionId| {
+                    grades.get(id).map_or(f64::INFINITY, |estimate| (estimate.grade() - self.truth(id)).abs())
+                };
+                // The sort is stable, so equal errors stay in their random order.
+                let mut ungraded = by_policy(Policy::Random, grades, usize::MAX);
+                ungraded.sort_by(|&first, &second| true_error(second).total_cmp(&true_error(first)));
+                ungraded.truncate(count);
+                ungraded
             }
         }
     }
