@@ -26,9 +26,9 @@ const PROGRESS_AFTER_INDIRECT: f64 = 0.9;
 
 /// PAAS, Personalized Automated Assessments: predicts the teacher's marks by the teacher's trust in each student.
 ///
-/// Marks are 0..=M. The trust T of one grader in another is a distribution over the difference of their marks. It starts
-/// flat, and learns from each submission that both have marked. The teacher's trust t in a student whom they never met
-/// comes along the best path through other students.
+/// Marks are 0..=M. The trust T of one grader in another is a distribution over the difference of their marks. It
+/// starts flat, and learns from each submission that both have marked. The teacher's trust t in a student whom they
+/// never met comes along the best path through other students.
 ///
 /// ```text
 /// direct trust, on seeing the difference d:  T ← (1 − γ)·T, then T(d) ← T(d) + γ    Eq. 5 and 6

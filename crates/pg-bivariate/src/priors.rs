@@ -8,7 +8,8 @@ use gradus_core::measures::{mean, mean_and_sd};
 use crate::pairs::PairedClass;
 use crate::settings::{BivariateSettings, Form};
 
-/// The pooled prior of a parameter that each student has: they are normal about a centre, with a deviation of their own.
+/// The pooled prior of a parameter that each student has: they are normal about a centre, with a deviation of their
+/// own.
 #[derive(Clone, Copy)]
 struct PopulationPrior {
     /// The mean of the centre's normal prior.

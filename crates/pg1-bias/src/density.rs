@@ -117,7 +117,8 @@ fn add_means<'g>(
     builder.add_squares(variables.bias_sums, centred_sums, weights, factors);
     builder.add_dot(marginal_variance.ln() * -0.5, &groups.sizes);
 
-    // Given b and σ², s − μ₀ is normal with mean r·(corrected mean − μ₀) and variance r·σ²/n, where r is the reliability.
+    // Given b and σ², s − μ₀ is normal with mean r·(corrected mean − μ₀) and variance r·σ²/n, where r is the
+    // reliability.
     let corrected_deviations = (centred_sums - variables.bias_sums) * variables.inverse_counts;
     let reliability = prior_variance / marginal_variance;
     let posterior_deviations = corrected_deviations * groups.per_submission(reliability);

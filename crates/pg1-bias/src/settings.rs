@@ -18,7 +18,8 @@ pub enum Method {
 
 /// The settings of [`Pg1`](crate::Pg1). Change the defaults, and [`check`](Self::check) gives the model.
 ///
-/// The default priors are those of section 3.2.1 of the paper, in points on 0..10. Every class is moved onto that scale.
+/// The default priors are those of section 3.2.1 of the paper, in points on 0..10. Every class is moved onto that
+/// scale.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

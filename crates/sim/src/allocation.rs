@@ -9,7 +9,8 @@ use crate::error::Error;
 const MAX_REVIEWS: usize = 20_000_000;
 /// The most reviews that a student gives. Chosen by hand: each swap of graders takes time in this number.
 const MAX_REVIEWS_EACH: usize = 1000;
-/// How often each review is offered a swap of graders. Chosen by hand; a test checks that graders then seldom meet twice.
+/// How often each review is offered a swap of graders. Chosen by hand; a test checks that graders then seldom meet
+/// twice.
 const SWAP_PASSES: usize = 4;
 
 /// The size of a class in which everyone hands in one submission, and gives and receives equally many reviews.
@@ -56,8 +57,8 @@ impl Design {
         graders.into_iter().enumerate().map(|(slot, grader)| (self.author_of(slot), grader)).collect()
     }
 
-    /// The grader in each *slot*: the first author's reviews, then the second's, and so on. The students sit in a random
-    /// ring, and each is reviewed by those who sit next.
+    /// The grader in each *slot*: the first author's reviews, then the second's, and so on. The students sit in a
+    /// random ring, and each is reviewed by those who sit next.
     fn allocate_on_ring(self, rng: &mut impl Rng) -> Vec<usize> {
         let mut ring: Vec<usize> = (0..self.students).collect();
         ring.shuffle(rng);

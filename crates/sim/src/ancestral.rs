@@ -61,7 +61,8 @@ pub struct BivariatePopulation {
     pub spread: f64,
     /// The standard deviation of the logarithms of the students' spreads. Default 0.2.
     pub ln_spread_sd: f64,
-    /// The lowest and the highest correlation with the teacher, between which the students' are uniform. Default 0.6 and 0.95.
+    /// The lowest and the highest correlation with the teacher, between which the students' are uniform. Default 0.6
+    /// and 0.95.
     pub correlations: (f64, f64),
 }
 

@@ -27,7 +27,8 @@ pub struct Essays {
     pub material: String,
     /// The chapter with two more paragraphs on each topic, so that paragraphs share words too.
     pub long_material: String,
-    /// Each essay's id, text and grade from 0 to 5. The grade is the number of its topics less one, with a rater's noise.
+    /// Each essay's id, text and grade from 0 to 5. The grade is the number of its topics less one, with a rater's
+    /// noise.
     pub essays: Vec<(String, String, f64)>,
 }
 

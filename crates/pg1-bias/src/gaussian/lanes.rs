@@ -1,4 +1,5 @@
-//! Arithmetic on `N` systems at once. Each system has its own *lane* of an array, and all share a walk over the reviews.
+//! Arithmetic on `N` systems at once. Each system has its own *lane* of an array, and all share a walk over the
+//! reviews.
 
 use std::array::from_fn;
 
