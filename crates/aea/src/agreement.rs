@@ -2,14 +2,23 @@
 
 use std::fmt;
 
+use gradus_core::measures::{lower_quantile, sorted};
+use gradus_core::stream;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::numbers::{covariance, mean, quantile, ratio, sorted, spearman, stream};
+use crate::statistics::{covariance, mean_or_zero, ratio_or_zero, share, spearman, variance};
 
-/// With fewer scored essays, a kappa says little.
-const ENOUGH: usize = 20;
-const RESAMPLES: usize = 400;
+/// The number of scored essays that a verdict needs. Chosen by hand: with fewer, a kappa says little.
+const MIN_ESSAYS_FOR_VERDICT: usize = 20;
+/// The kappa under which a scorer is too weak to use. Chosen by hand.
+const MIN_USABLE_KAPPA: f64 = 0.5;
+/// The kappa from which a scorer is called good. Chosen by hand, as about what a second rater reaches.
+const MIN_GOOD_KAPPA: f64 = 0.7;
+/// How far a usable scorer's kappa may lie under the word count's. Chosen by hand.
+const MAX_KAPPA_BELOW_WORD_COUNT: f64 = 0.1;
+/// The number of bootstrap samples behind kappa's interval. Chosen by hand: it leaves 20 in each tail.
+const BOOTSTRAP_SAMPLES: usize = 400;
 
 /// Two lists of grades for the same essays, compared.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,35 +28,38 @@ pub struct Match {
     pub kappa: f64,
     /// The share of equal grades.
     pub same: f64,
-    /// The share that are one step apart.
+    /// The share of grades that are exactly one step apart.
     pub adjacent: f64,
-    /// The rank correlation.
+    /// Spearman's rank correlation.
     pub spearman: f64,
 }
 
-/// 1 − E(a − b)² / (the same for independent a and b).
-fn kappa(a: &[f64], b: &[f64]) -> f64 {
-    let size = covariance(a, a) + covariance(b, b) + (mean(a) - mean(b)).powi(2);
-    ratio(2.0 * covariance(a, b), size)
+/// Quadratic weighted kappa: 1 − E(teacher − given)² / (the same for independent grades).
+fn quadratic_kappa(teacher: &[f64], given: &[f64]) -> f64 {
+    let mean_difference = mean_or_zero(teacher) - mean_or_zero(given);
+    let chance_disagreement = variance(teacher) + variance(given) + mean_difference.powi(2);
+    ratio_or_zero(2.0 * covariance(teacher, given), chance_disagreement)
 }
 
 impl Match {
-    /// `step` is the distance between neighbouring grades.
+    /// Compares the teacher's grades with those given to the same essays. `step` is the distance between neighbouring
+    /// grades.
     pub fn of(teacher: &[f64], given: &[f64], step: f64) -> Self {
-        let apart = |steps: f64| {
-            let count = teacher.iter().zip(given).filter(|&(a, b)| ((a - b).abs() / step).round() == steps).count();
-            ratio(count as f64, teacher.len() as f64)
+        let share_apart_by = |steps: f64| {
+            let differences = teacher.iter().zip(given).map(|(teacher, given)| (teacher - given).abs());
+            let count = differences.filter(|difference| (difference / step).round() == steps).count();
+            share(count, teacher.len())
         };
         Self {
-            kappa: kappa(teacher, given),
-            same: apart(0.0),
-            adjacent: apart(1.0),
+            kappa: quadratic_kappa(teacher, given),
+            same: share_apart_by(0.0),
+            adjacent: share_apart_by(1.0),
             spearman: spearman(teacher, given),
         }
     }
 }
 
-/// What a scorer is good for.
+/// How far a scorer can be relied on: the verdict of an [`Agreement`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strength {
@@ -55,13 +67,15 @@ pub enum Strength {
     Unchecked,
     /// Kappa is under 0.5, or over 0.1 under the word count's.
     TooWeak,
-    /// Kappa is under 0.7.
+    /// Kappa is under 0.7: read the essays before giving these grades.
     Rough,
-    /// Kappa is about what a second rater reaches.
+    /// Kappa is 0.7 or more, about what a second rater reaches.
     Good,
 }
 
-/// The scored essays, each graded without its own grade. It displays as two plain sentences.
+/// How well a scorer agrees with the teacher on the scored essays, each graded without its own grade.
+///
+/// It displays as two plain sentences.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Agreement {
@@ -69,56 +83,76 @@ pub struct Agreement {
     pub held_out: Vec<(String, f64, f64)>,
     /// The scorer against the teacher.
     pub scorer: Match,
-    /// A 90% bootstrap interval of its kappa.
+    /// A 90% bootstrap interval of the scorer's kappa.
     pub kappa_interval: (f64, f64),
-    /// Ranking by the number of words, against the teacher.
+    /// A baseline that ranks the essays by their number of words, against the teacher.
     pub word_count: Match,
 }
 
-/// Each essay gets the grade that has the same rank among the others as its length has.
-fn by_word_count(lengths: &[f64], grades: &[f64]) -> Vec<f64> {
-    let (by_length, by_grade) = (sorted(lengths.iter().copied()), sorted(grades.iter().copied()));
-    let one = |(length, grade): (&f64, &f64)| {
-        let ranks = by_length.partition_point(|x| x < length) + by_length.partition_point(|x| x <= length) - 1;
-        let rank = (ranks / 2).min(grades.len() - 2);
-        by_grade[rank + usize::from(rank >= by_grade.partition_point(|x| x < grade))]
+/// The baseline: each essay gets the grade whose rank among the other essays' grades is the rank of its length.
+fn grades_by_word_count(word_counts: &[f64], grades: &[f64]) -> Vec<f64> {
+    let sorted_counts = sorted(word_counts.iter().copied());
+    let sorted_grades = sorted(grades.iter().copied());
+    let baseline_grade = |(word_count, teacher_grade): (&f64, &f64)| {
+        // Essays of equal length share the middle of their ranks.
+        let first_rank = sorted_counts.partition_point(|count| count < word_count);
+        let last_rank = sorted_counts.partition_point(|count| count <= word_count) - 1;
+        let rank = ((first_rank + last_rank) / 2).min(grades.len() - 2);
+        // Step over the essay's own grade, which the baseline must not see.
+        let left_out = sorted_grades.partition_point(|grade| grade < teacher_grade);
+        sorted_grades[rank + usize::from(rank >= left_out)]
     };
-    lengths.iter().zip(grades).map(one).collect()
+    word_counts.iter().zip(grades).map(baseline_grade).collect()
+}
+
+/// The 90% percentile bootstrap interval of kappa. The seed is fixed, so the same grades give the same interval.
+fn bootstrap_kappa_interval(teacher: &[f64], given: &[f64]) -> (f64, f64) {
+    let mut rng = stream(0, 0);
+    let essay_count = teacher.len() as u32;
+    let mut kappas = Vec::with_capacity(BOOTSTRAP_SAMPLES);
+    for _ in 0..BOOTSTRAP_SAMPLES {
+        let drawn = (0..essay_count).map(|_| rng.random_range(0..essay_count) as usize);
+        let (drawn_teacher, drawn_given): (Vec<f64>, Vec<f64>) =
+            drawn.map(|essay| (teacher[essay], given[essay])).unzip();
+        kappas.push(quadratic_kappa(&drawn_teacher, &drawn_given));
+    }
+    let quantile = |level| lower_quantile(kappas.iter().copied(), level).unwrap_or_default();
+    (quantile(0.05), quantile(0.95))
 }
 
 impl Agreement {
-    /// Of two or more essays.
-    pub(crate) fn new(held_out: Vec<(String, f64, f64)>, lengths: &[f64], step: f64) -> Self {
-        let (teacher, given): (Vec<f64>, Vec<f64>) = held_out.iter().map(|case| (case.1, case.2)).unzip();
-        let mut stream = stream(0, 0);
-        let mut resample = || {
-            let drawn = teacher.iter().map(|_| stream.random_range(0..teacher.len() as u32) as usize);
-            let (a, b): (Vec<f64>, Vec<f64>) = drawn.map(|index| (teacher[index], given[index])).unzip();
-            kappa(&a, &b)
-        };
-        let kappas: Vec<f64> = (0..RESAMPLES).map(|_| resample()).collect();
+    /// Measures the agreement on two or more essays. `word_counts` are in the order of `held_out`.
+    pub(crate) fn new(held_out: Vec<(String, f64, f64)>, word_counts: &[f64], step: f64) -> Self {
+        let teacher: Vec<f64> = held_out.iter().map(|(_id, teacher, _given)| *teacher).collect();
+        let given: Vec<f64> = held_out.iter().map(|(_id, _teacher, given)| *given).collect();
         Self {
             held_out,
             scorer: Match::of(&teacher, &given, step),
-            kappa_interval: [0.05, 0.95].map(|level| quantile(kappas.iter().copied(), level)).into(),
-            word_count: Match::of(&teacher, &by_word_count(lengths, &teacher), step),
+            kappa_interval: bootstrap_kappa_interval(&teacher, &given),
+            word_count: Match::of(&teacher, &grades_by_word_count(word_counts, &teacher), step),
         }
     }
 
-    /// The verdict.
+    /// How far the scorer can be relied on, going by its kappa and the number of scored essays.
     pub fn strength(&self) -> Strength {
-        match self.scorer.kappa {
-            _ if self.held_out.len() < ENOUGH => Strength::Unchecked,
-            kappa if kappa < 0.5 || kappa < self.word_count.kappa - 0.1 => Strength::TooWeak,
-            kappa if kappa < 0.7 => Strength::Rough,
-            _ => Strength::Good,
+        let kappa = self.scorer.kappa;
+        if self.held_out.len() < MIN_ESSAYS_FOR_VERDICT {
+            Strength::Unchecked
+        } else if kappa < MIN_USABLE_KAPPA || kappa < self.word_count.kappa - MAX_KAPPA_BELOW_WORD_COUNT {
+            Strength::TooWeak
+        } else if kappa < MIN_GOOD_KAPPA {
+            Strength::Rough
+        } else {
+            Strength::Good
         }
     }
 }
 
 impl fmt::Display for Agreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (count, (low, high), Match { kappa, same, .. }) = (self.held_out.len(), self.kappa_interval, self.scorer);
+        let count = self.held_out.len();
+        let (low, high) = self.kappa_interval;
+        let Match { kappa, same, .. } = self.scorer;
         write!(
             f,
             "Cross-validated on your {count} scored essays, the scorer matched {:.0}% of your grades, with a kappa \
@@ -127,7 +161,9 @@ impl fmt::Display for Agreement {
             self.word_count.kappa
         )?;
         match self.strength() {
-            Strength::Unchecked => write!(f, "That is too few to rely on: score at least {} more.", ENOUGH - count),
+            Strength::Unchecked => {
+                write!(f, "That is too few to rely on: score at least {} more.", MIN_ESSAYS_FOR_VERDICT - count)
+            }
             Strength::TooWeak => write!(f, "It is too weak to use: score more essays, or grade these yourself."),
             Strength::Rough => write!(f, "It is a rough guide: read the essays before you give these grades."),
             Strength::Good => write!(f, "That is about as close as a second rater usually comes."),
@@ -141,16 +177,18 @@ mod tests {
 
     #[test]
     fn kappa_is_that_of_the_table_of_counts() {
-        let (a, b) = ([0., 0., 1., 2., 2., 3., 1.], [0., 1., 1., 2., 3., 1., 1.]);
-        let observed: f64 = a.iter().zip(b).map(|(a, b)| (a - b) * (a - b) / 7.0).sum();
-        let expected: f64 = a.iter().flat_map(|a| b.map(|b| (a - b) * (a - b) / 49.0)).sum();
-        let found = Match::of(&a, &b, 1.0);
-        assert!((found.kappa - (1.0 - observed / expected)).abs() < 1e-12);
-        assert_eq!((found.same, found.adjacent), (4.0 / 7.0, 2.0 / 7.0));
+        let teacher = [0., 0., 1., 2., 2., 3., 1.];
+        let given = [0., 1., 1., 2., 3., 1., 1.];
+        let observed: f64 = teacher.iter().zip(given).map(|(a, b)| (a - b) * (a - b) / 7.0).sum();
+        let by_chance: f64 = teacher.iter().flat_map(|a| given.map(|b| (a - b) * (a - b) / 49.0)).sum();
+        let found = Match::of(&teacher, &given, 1.0);
+        assert!((found.kappa - (1.0 - observed / by_chance)).abs() < 1e-12);
+        assert_eq!(found.same, 4.0 / 7.0);
+        assert_eq!(found.adjacent, 2.0 / 7.0);
     }
 
     #[test]
     fn the_word_count_is_not_shown_an_essays_own_grade() {
-        assert_eq!(by_word_count(&[10., 20., 30., 40.], &[1., 1., 2., 9.]), [1., 2., 9., 2.]);
+        assert_eq!(grades_by_word_count(&[10., 20., 30., 40.], &[1., 1., 2., 9.]), [1., 2., 9., 2.]);
     }
 }

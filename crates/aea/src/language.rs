@@ -1,4 +1,4 @@
-//! Base forms and stop words.
+//! The supported languages: their detection, base forms and stop words.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,31 +11,41 @@ use whatlang::Lang;
 
 use crate::Error;
 
-const TABLE: &[(&str, Algorithm, Lang)] = &[
-    ("en", Algorithm::English, Lang::Eng),
-    ("fi", Algorithm::Finnish, Lang::Fin),
-    ("ar", Algorithm::Arabic, Lang::Ara),
-    ("da", Algorithm::Danish, Lang::Dan),
-    ("de", Algorithm::German, Lang::Deu),
-    ("el", Algorithm::Greek, Lang::Ell),
-    ("es", Algorithm::Spanish, Lang::Spa),
-    ("fr", Algorithm::French, Lang::Fra),
-    ("hu", Algorithm::Hungarian, Lang::Hun),
-    ("it", Algorithm::Italian, Lang::Ita),
-    ("nl", Algorithm::Dutch, Lang::Nld),
-    ("no", Algorithm::Norwegian, Lang::Nob),
-    ("pt", Algorithm::Portuguese, Lang::Por),
-    ("ro", Algorithm::Romanian, Lang::Ron),
-    ("ru", Algorithm::Russian, Lang::Rus),
-    ("sv", Algorithm::Swedish, Lang::Swe),
-    ("ta", Algorithm::Tamil, Lang::Tam),
-    ("tr", Algorithm::Turkish, Lang::Tur),
+/// How one language is named, stemmed and detected.
+struct Support {
+    code: &'static str,
+    stemmer: Algorithm,
+    detected_as: Lang,
+}
+
+/// The languages of the Snowball stemmers. The first is the default.
+const LANGUAGES: &[Support] = &[
+    Support { code: "en", stemmer: Algorithm::English, detected_as: Lang::Eng },
+    Support { code: "fi", stemmer: Algorithm::Finnish, detected_as: Lang::Fin },
+    Support { code: "ar", stemmer: Algorithm::Arabic, detected_as: Lang::Ara },
+    Support { code: "da", stemmer: Algorithm::Danish, detected_as: Lang::Dan },
+    Support { code: "de", stemmer: Algorithm::German, detected_as: Lang::Deu },
+    Support { code: "el", stemmer: Algorithm::Greek, detected_as: Lang::Ell },
+    Support { code: "es", stemmer: Algorithm::Spanish, detected_as: Lang::Spa },
+    Support { code: "fr", stemmer: Algorithm::French, detected_as: Lang::Fra },
+    Support { code: "hu", stemmer: Algorithm::Hungarian, detected_as: Lang::Hun },
+    Support { code: "it", stemmer: Algorithm::Italian, detected_as: Lang::Ita },
+    Support { code: "nl", stemmer: Algorithm::Dutch, detected_as: Lang::Nld },
+    Support { code: "no", stemmer: Algorithm::Norwegian, detected_as: Lang::Nob },
+    Support { code: "pt", stemmer: Algorithm::Portuguese, detected_as: Lang::Por },
+    Support { code: "ro", stemmer: Algorithm::Romanian, detected_as: Lang::Ron },
+    Support { code: "ru", stemmer: Algorithm::Russian, detected_as: Lang::Rus },
+    Support { code: "sv", stemmer: Algorithm::Swedish, detected_as: Lang::Swe },
+    Support { code: "ta", stemmer: Algorithm::Tamil, detected_as: Lang::Tam },
+    Support { code: "tr", stemmer: Algorithm::Turkish, detected_as: Lang::Tur },
     #[cfg(feature = "voikko")]
-    (VOIKKO, Algorithm::Finnish, Lang::Fin),
+    Support { code: VOIKKO, stemmer: Algorithm::Finnish, detected_as: Lang::Fin },
 ];
+/// The code of Finnish with lemmas from Voikko in place of stems.
 const VOIKKO: &str = "fi-voikko";
 
-static STOP_WORDS: [OnceLock<FnvHashSet<&str>>; TABLE.len()] = [const { OnceLock::new() }; TABLE.len()];
+/// Each language's stop words, in the order of [`LANGUAGES`], loaded on first use.
+static STOP_WORDS: [OnceLock<FnvHashSet<&str>>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
 
 /// The language of the essays, from its code or its English name. The default is English.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,44 +53,53 @@ static STOP_WORDS: [OnceLock<FnvHashSet<&str>>; TABLE.len()] = [const { OnceLock
 pub struct Language(usize);
 
 impl Language {
-    /// Every language.
+    /// Every supported language.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..TABLE.len()).map(Self)
+        (0..LANGUAGES.len()).map(Self)
     }
 
-    /// As in ISO 639-1.
+    /// The language's ISO 639-1 code, such as `en`. Finnish with Voikko's lemmas is `fi-voikko`.
     pub fn code(self) -> &'static str {
-        TABLE[self.0].0
+        self.support().code
     }
 
-    /// Nothing if the text is too short to tell, or in a language that has no stemmer here.
-    pub(crate) fn of(text: &str) -> Option<Self> {
-        let found = detect(text)?;
-        Self::all().find(|language| TABLE[language.0].2 == found)
+    fn support(self) -> &'static Support {
+        &LANGUAGES[self.0]
+    }
+
+    /// The language of a text. `None` if the text is too short to tell, or in a language that has no stemmer here.
+    pub(crate) fn detect(text: &str) -> Option<Self> {
+        let found = detect_reliably(text)?;
+        Self::all().find(|language| language.support().detected_as == found)
     }
 
     /// The name of the language that the text is clearly in, if it is not this one.
-    pub(crate) fn other_in(self, text: &str) -> Option<&'static str> {
-        detect(text).filter(|&found| found != TABLE[self.0].2).map(Lang::eng_name)
+    pub(crate) fn other_language_in(self, text: &str) -> Option<&'static str> {
+        detect_reliably(text).filter(|&found| found != self.support().detected_as).map(Lang::eng_name)
     }
 
-    /// Of a word in lower case.
-    pub(crate) fn is_stop(self, word: &str) -> bool {
-        let list = || stop_words::lookup(&self.code()[..2]).unwrap_or_default().iter().copied().collect();
-        STOP_WORDS[self.0].get_or_init(list).contains(word)
+    /// Whether a word, given in lower case, is a stop word.
+    pub(crate) fn is_stop_word(self, word: &str) -> bool {
+        let load = || {
+            let iso_code = &self.code()[..2];
+            stop_words::lookup(iso_code).unwrap_or_default().iter().copied().collect()
+        };
+        STOP_WORDS[self.0].get_or_init(load).contains(word)
     }
 
-    /// Of a word in lower case.
+    /// The stem or lemma of a word that is given in lower case.
     pub(crate) fn base_form(self, word: &str) -> String {
         #[cfg(feature = "voikko")]
-        if let Some(lemma) = (self.code() == VOIKKO).then(|| voikko::lemma(word)).flatten() {
+        if self.code() == VOIKKO
+            && let Some(lemma) = voikko::lemma(word)
+        {
             return lemma;
         }
-        Stemmer::create(TABLE[self.0].1).stem(word).into_owned()
+        Stemmer::create(self.support().stemmer).stem(word).into_owned()
     }
 }
 
-fn detect(text: &str) -> Option<Lang> {
+fn detect_reliably(text: &str) -> Option<Lang> {
     whatlang::detect(text).filter(whatlang::Info::is_reliable).map(|info| info.lang())
 }
 
@@ -90,15 +109,19 @@ mod voikko {
 
     thread_local!(static VOIKKO: Option<Voikko> = Voikko::new("fi", None).ok());
 
-    /// The first reading: Voikko does not look at the words around it.
+    /// The lemma of the first analysis of a word: Voikko does not look at the words around it.
     pub fn lemma(word: &str) -> Option<String> {
-        VOIKKO.with(|voikko| Some(voikko.as_ref()?.analyze(word).first()?.get("BASEFORM")?.to_lowercase()))
+        VOIKKO.with(|voikko| {
+            let analyses = voikko.as_ref()?.analyze(word);
+            let lemma = analyses.first()?.get("BASEFORM")?;
+            Some(lemma.to_lowercase())
+        })
     }
 }
 
 impl fmt::Display for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", TABLE[self.0].1)
+        write!(f, "{:?}", self.support().stemmer)
     }
 }
 
@@ -110,18 +133,18 @@ impl FromStr for Language {
         if name == VOIKKO {
             #[cfg(feature = "voikko")]
             if voikko::lemma("talo").is_some() {
-                return Ok(Self(TABLE.len() - 1));
+                return Ok(Self(LANGUAGES.len() - 1));
             }
             let remedy = "build with the feature `voikko`, and install libvoikko with its Finnish dictionary";
             return Err(Error::Setting(format!("Voikko is not available: {remedy}")));
         }
+        // A region, as in `fi_FI` or `en-GB`, is ignored.
         let code = name.split(['-', '_']).next().unwrap_or_default();
-        Self::all().find(|language| language.code() == code || language.to_string().to_lowercase() == name).ok_or_else(
-            || {
-                let codes: Vec<&str> = Self::all().map(Self::code).collect();
-                Error::Setting(format!("there is no stemmer for `{name}`: give one of {}", codes.join(", ")))
-            },
-        )
+        let is_named = |language: &Self| language.code() == code || language.to_string().to_lowercase() == name;
+        Self::all().find(is_named).ok_or_else(|| {
+            let codes: Vec<&str> = Self::all().map(Self::code).collect();
+            Error::Setting(format!("there is no stemmer for `{name}`: give one of {}", codes.join(", ")))
+        })
     }
 }
 
@@ -153,17 +176,20 @@ mod tests {
     }
 
     #[test]
-    fn inflected_forms_meet() {
-        for (code, a, b) in [("en", "cycling", "cycles"), ("fi", "talossa", "talosta"), ("de", "häuser", "haus")] {
+    fn inflected_forms_share_a_base_form() {
+        for (code, form, other_form) in
+            [("en", "cycling", "cycles"), ("fi", "talossa", "talosta"), ("de", "häuser", "haus")]
+        {
             let language: Language = code.parse().unwrap();
-            assert_eq!(language.base_form(a), language.base_form(b));
+            assert_eq!(language.base_form(form), language.base_form(other_form));
         }
     }
 
     #[cfg(feature = "voikko")]
     #[test]
     fn voikko_joins_forms_that_the_stemmer_keeps_apart() {
-        let [snowball, voikko] = ["fi", VOIKKO].map(|code| code.parse::<Language>().unwrap());
+        let snowball: Language = "fi".parse().unwrap();
+        let voikko: Language = VOIKKO.parse().unwrap();
         assert_ne!(snowball.base_form("veden"), snowball.base_form("vesi"));
         assert_eq!(voikko.base_form("veden"), "vesi");
     }

@@ -1,4 +1,6 @@
-//! What the caller chooses.
+//! The settings of a scorer.
+//!
+//! "The paper" is Kakkonen, Myller, Timonen and Sutinen (2005), as cited in the crate's introduction.
 
 use std::fmt;
 use std::str::FromStr;
@@ -15,11 +17,11 @@ pub enum Method {
     /// Gaussian processes on length, own wording, content, and likeness to the scored essays.
     #[default]
     Auto,
-    /// Latent semantic analysis of the material (section 2.2 of the paper).
+    /// Latent semantic analysis of the material (Kakkonen et al., 2005, section 2.2).
     Lsa,
-    /// Probabilistic latent semantic analysis, by tempered EM (section 2.3).
+    /// Probabilistic latent semantic analysis, by tempered EM (Kakkonen et al., 2005, section 2.3).
     Plsa,
-    /// The mean of PLSA models with 16, 32, …, 128 topics (section 3.1).
+    /// The mean of PLSA models with 16, 32, …, 128 topics (Kakkonen et al., 2005, section 3.1).
     PlsaC,
 }
 
@@ -27,7 +29,7 @@ impl Method {
     /// Every method, the default first.
     pub const ALL: &[Self] = &[Self::Auto, Self::Lsa, Self::Plsa, Self::PlsaC];
 
-    /// What `from_str` takes.
+    /// The name that the method is displayed and parsed by, such as `plsa-c`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
@@ -53,18 +55,18 @@ impl FromStr for Method {
     }
 }
 
-/// The columns of the word-by-context matrix.
+/// The pieces of the material that LSA and PLSA compare an essay with: the columns of the word-by-context matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Contexts {
     /// The material's sentences.
     #[default]
     Sentences,
-    /// Its paragraphs.
+    /// The material's paragraphs.
     Paragraphs,
 }
 
-/// How the paper's methods compare an essay with a context.
+/// How LSA and PLSA measure the similarity of an essay to a sentence or paragraph of the material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -76,39 +78,51 @@ pub enum Measure {
     FoldedCosine,
     /// One minus the squared Hellinger distance of PLSA's distributions. LSA takes it as `Cosine`.
     Hellinger,
-    /// One minus their Jensen-Shannon divergence, in bits. LSA takes it as `Cosine`.
+    /// One minus the Jensen-Shannon divergence of PLSA's distributions, in bits. LSA takes it as `Cosine`.
     JensenShannon,
 }
 
-/// [`Scorer::fit`](crate::Scorer::fit) checks them.
+/// How a scorer is fitted. Start from the default and set fields; [`Scorer::fit`](crate::Scorer::fit) checks them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Default: `auto`.
+    /// How essays are scored. Default: `auto`.
     pub method: Method,
-    /// Default: that of the scored essays, or English if it cannot be told.
+    /// The language of the essays and the material. Default: that of the scored essays, or English if it cannot be
+    /// told.
     pub language: Option<Language>,
-    /// Default: sentences.
+    /// The pieces that LSA and PLSA cut the material into. Default: sentences.
     pub contexts: Contexts,
-    /// Default: the cosine.
+    /// The measure of similarity for `lsa`, `plsa` and `plsa-c`. Default: the cosine.
     pub measure: Measure,
-    /// Of `lsa` and `plsa`. Default: the one that agrees best with the scored essays.
+    /// The number of dimensions of `lsa`, or of topics of `plsa`.
+    /// Default: the one that agrees best with the scored essays.
     pub dimension: Option<usize>,
     /// The lowest and the highest grade. Default: those of the scored essays.
     pub scale: Option<(f64, f64)>,
-    /// Grades are its multiples. Default: the coarsest usual one that the scored essays keep to.
+    /// The distance between neighbouring grades. Default: the coarsest usual one that the scored essays keep to.
     pub step: Option<f64>,
     /// Whether pasted, repeated and off-topic text is left out before scoring. Default: yes. The paper does not.
     pub discount: bool,
     /// Whether `auto` also uses LSA and PLSA of the material. Default: yes.
     pub topics: bool,
-    /// Starts EM, and draws the held-out essays. Default: 1.
+    /// The seed of PLSA's random start, and of the draw of the essays that stop its EM. Default: 1.
     pub seed: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (method, language, contexts, measure, dimension, scale, step) = Default::default();
-        Self { method, language, contexts, measure, dimension, scale, step, discount: true, topics: true, seed: 1 }
+        Self {
+            method: Method::default(),
+            language: None,
+            contexts: Contexts::default(),
+            measure: Measure::default(),
+            dimension: None,
+            scale: None,
+            step: None,
+            discount: true,
+            topics: true,
+            seed: 1,
+        }
     }
 }

@@ -1,73 +1,192 @@
-//! The measures of an essay, and what each is worth before any grade is known.
+//! The features of an essay, and what each is worth before any grade is known.
 
+use crate::document_frequency::{DocumentFrequencies, Origin};
 use crate::material::Material;
-use crate::numbers::{mean, ratio};
-use crate::paper::Topics;
-use crate::screen::{Among, Usage};
-use crate::text::{Word, content, counted, joined, stretches};
+use crate::paper::TopicModels;
+use crate::positional::saved_as_vector;
+use crate::sequences::{tally, true_ranges};
+use crate::statistics::{mean_or_zero, share};
+use crate::text::{Key, Word, base_bigrams, content_words, stop_word_share};
 
-pub(super) const COUNT: usize = 21;
-pub(super) type Features = [f64; COUNT];
+/// The number of letters from which a word is long. Chosen by hand.
+const LONG_WORD_LETTERS: usize = 7;
+/// The most quotation marks that count: three quotations. Chosen by hand.
+const MAX_QUOTATION_MARKS: usize = 6;
+/// The number of words that are added before taking the logarithm. Chosen by hand, to keep a tiny essay in range.
+const LOG_LENGTH_OFFSET: f64 = 10.0;
+/// The number of words that are added to the denominator of the share of strange words. Chosen by hand, so that a few
+/// words give no extreme share.
+const STRANGE_SHARE_PSEUDO_WORDS: usize = 3;
 
-/// The features that reasons are given by.
-pub(super) const LENGTH: usize = 0;
-pub(super) const OWN_WORDS: usize = 6;
-pub(super) const SHARED_CONTENT: usize = 17;
-/// LSA's and PLSA's scores are those from here on.
-pub(super) const TOPICS: usize = 19;
+/// One number for each feature of an essay: its value, its z-score or its weight.
+///
+/// Counts are measured as their square roots, in which grades are about linear. Words are *unquoted* unless they lie in
+/// a quotation of the material, and are told apart by their base forms unless a field says otherwise.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Features {
+    pub letters: f64,
+    pub words: f64,
+    /// ln([`LOG_LENGTH_OFFSET`] + words), with no square root.
+    pub log_words: f64,
+    /// The letters of the content words, each word taken once.
+    pub distinct_content_letters: f64,
+    pub distinct_bigrams: f64,
+    pub unquoted_words: f64,
+    pub distinct_unquoted_content_words: f64,
+    /// The distinct unquoted content words that the material has too.
+    pub distinct_unquoted_material_words: f64,
+    /// The distinct unquoted long words, told apart by their spelling.
+    pub distinct_unquoted_long_words: f64,
+    pub sentences: f64,
+    pub commas: f64,
+    pub quotation_marks: f64,
+    /// Letters for each word, with no square root.
+    pub mean_word_length: f64,
+    /// The share of the words that are stop words, with no square root.
+    pub stop_word_share: f64,
+    /// The uses of content words after the first use of each.
+    pub content_word_repeats: f64,
+    /// How many sentences' worth of the material's words the essay has.
+    pub material_sentences_covered: f64,
+    /// The separate quotations of the material.
+    pub quotations: f64,
+    /// The distinct content words, each counted by the square root of the share of scored essays that have it.
+    pub shared_content: f64,
+    /// The share of the distinct content words that neither a scored essay nor the material has, with no square root.
+    pub strange_word_share: f64,
+    /// The summed similarity to the material by LSA, with no square root.
+    pub lsa_score: f64,
+    /// The mean of the PLSA models' summed similarities to the material, with no square root.
+    pub plsa_score: f64,
+}
 
-/// In the order of [`measure`]. They are a ridge regression over three public sets of essays, with the signs fixed. The
-/// last two were set by hand.
-pub(super) const PRIOR_WEIGHTS: Features = [
-    0.064, 0.055, 0.041, 0.049, 0.051, 0.056, 0.058, 0.061, 0.091, 0.066, 0.032, 0.041, 0.053, 0.060, 0.039, 0.050,
-    0.061, 0.085, -0.047, 0.01, 0.01,
-];
+saved_as_vector!(Features {
+    letters,
+    words,
+    log_words,
+    distinct_content_letters,
+    distinct_bigrams,
+    unquoted_words,
+    distinct_unquoted_content_words,
+    distinct_unquoted_material_words,
+    distinct_unquoted_long_words,
+    sentences,
+    commas,
+    quotation_marks,
+    mean_word_length,
+    stop_word_share,
+    content_word_repeats,
+    material_sentences_covered,
+    quotations,
+    shared_content,
+    strange_word_share,
+    lsa_score,
+    plsa_score,
+});
 
-const LONG_WORD: usize = 7;
+/// The weight of each feature's z-score in the prior score. Only their proportions matter.
+///
+/// They are a ridge regression, with the signs fixed, over the three sets of essays in `docs/essay-methods.md`. No
+/// command repeats that fit. The weights of LSA and PLSA were set by hand.
+pub(super) const PRIOR_WEIGHTS: Features = Features {
+    letters: 0.064,
+    words: 0.055,
+    log_words: 0.041,
+    distinct_content_letters: 0.049,
+    distinct_bigrams: 0.051,
+    unquoted_words: 0.056,
+    distinct_unquoted_content_words: 0.058,
+    distinct_unquoted_material_words: 0.061,
+    distinct_unquoted_long_words: 0.091,
+    sentences: 0.066,
+    commas: 0.032,
+    quotation_marks: 0.041,
+    mean_word_length: 0.053,
+    stop_word_share: 0.060,
+    content_word_repeats: 0.039,
+    material_sentences_covered: 0.050,
+    quotations: 0.061,
+    shared_content: 0.085,
+    strange_word_share: -0.047,
+    lsa_score: 0.01,
+    plsa_score: 0.01,
+};
 
-/// Counts go in as square roots, in which grades are about linear.
-pub(super) fn measure(
-    words: &[Word<'_>],
-    material: &Material,
-    usage: &Usage,
-    topics: Option<&Topics>,
-    among: Among,
-) -> Features {
-    let root = |count: usize| (count as f64).sqrt();
-    let own = || words.iter().filter(|word| !word.is_quoted);
-    let punctuation = |marks: &[char]| words.iter().filter(|word| word.after.contains(marks)).count();
-    let (letters, length) = (words.iter().map(|word| word.letters).sum::<usize>(), words.len() as f64);
-    let mut distinct: Vec<_> =
-        words.iter().filter(|word| !word.is_stop).map(|word| (word.base, word.letters)).collect();
+impl Features {
+    /// Measures the words of an essay that screening left.
+    pub fn measure(
+        words: &[Word<'_>],
+        origin: Origin,
+        material: &Material,
+        frequencies: &DocumentFrequencies,
+        topic_models: Option<&TopicModels>,
+    ) -> Self {
+        let letters: usize = words.iter().map(|word| word.letter_count).sum();
+
+        let distinct_content = distinct_content_words(words);
+        let distinct_bases = || distinct_content.iter().map(|word| word.base);
+        let is_strange = |&word: &Key| frequencies.of(word, origin).count == 0 && !material.contains(word);
+        let strange_words = distinct_bases().filter(is_strange).count();
+        let shared_content: f64 = distinct_bases().map(|word| frequencies.of(word, origin).share.sqrt()).sum();
+
+        let unquoted = || words.iter().filter(|word| !word.is_quoted);
+        let unquoted_content = tally(unquoted().filter(|word| !word.is_stop_word).map(|word| word.base));
+        let unquoted_material_words =
+            unquoted_content.iter().filter(|&&(word, _count)| material.contains(word)).count();
+        let unquoted_long =
+            tally(unquoted().filter(|word| word.letter_count >= LONG_WORD_LETTERS).map(|word| word.form));
+
+        // The last word ends a sentence whatever follows it.
+        let all_but_last = &words[..words.len().saturating_sub(1)];
+        let sentences = count_followed_by(all_but_last, &['.', '!', '?', '؟']) + 1;
+        let quotation_marks = count_followed_by(words, &['"', '“', '”', '„', '«', '»']);
+
+        let topic_scores = topic_models.map(|models| models.scores(words)).unwrap_or_default();
+        let root = |count: usize| (count as f64).sqrt();
+        Self {
+            letters: root(letters),
+            words: root(words.len()),
+            log_words: (LOG_LENGTH_OFFSET + words.len() as f64).ln(),
+            distinct_content_letters: root(distinct_content.iter().map(|word| word.letter_count).sum()),
+            distinct_bigrams: root(tally(base_bigrams(words)).len()),
+            unquoted_words: root(unquoted().count()),
+            distinct_unquoted_content_words: root(unquoted_content.len()),
+            distinct_unquoted_material_words: root(unquoted_material_words),
+            distinct_unquoted_long_words: root(unquoted_long.len()),
+            sentences: root(sentences),
+            commas: root(count_followed_by(words, &[',', '،'])),
+            quotation_marks: root(quotation_marks.min(MAX_QUOTATION_MARKS)),
+            mean_word_length: share(letters, words.len()),
+            stop_word_share: stop_word_share(words),
+            content_word_repeats: root(content_words(words).count() - distinct_content.len()),
+            material_sentences_covered: material.sentences_covered(distinct_bases()).sqrt(),
+            quotations: root(true_ranges(words.iter().map(|word| word.is_quoted)).len()),
+            shared_content: shared_content.sqrt(),
+            strange_word_share: share(strange_words, distinct_content.len() + STRANGE_SHARE_PSEUDO_WORDS),
+            lsa_score: topic_scores.lsa.unwrap_or_default(),
+            plsa_score: mean_or_zero(&topic_scores.plsa),
+        }
+    }
+}
+
+/// A content word's base form, with the length of one of its spellings.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ContentWord {
+    base: Key,
+    letter_count: usize,
+}
+
+/// Each content word once, in its shortest spelling.
+fn distinct_content_words(words: &[Word<'_>]) -> Vec<ContentWord> {
+    let content = words.iter().filter(|word| !word.is_stop_word);
+    let mut distinct: Vec<ContentWord> =
+        content.map(|word| ContentWord { base: word.base, letter_count: word.letter_count }).collect();
     distinct.sort_unstable();
-    distinct.dedup_by_key(|word| word.0);
-    let bases = || distinct.iter().map(|word| word.0);
-    let own_content = counted(own().filter(|word| !word.is_stop).map(|word| word.base));
-    let strange = bases().filter(|&word| usage.of(word, among).0 == 0 && !material.has(word)).count();
-    let ends = words.iter().rev().skip(1).filter(|word| word.after.contains(['.', '!', '?', '؟'])).count();
-    let scores = topics.map_or_else(|| vec![0.0], |topics| topics.scores(words));
-    let (lsa, plsa) = scores.split_at(scores.len().min(1));
-    [
-        root(letters),
-        length.sqrt(),
-        (10.0 + length).ln(),
-        root(distinct.iter().map(|word| word.1).sum()),
-        root(counted(words.windows(2).map(|pair| joined([pair[0].base, pair[1].base]))).len()),
-        root(own().count()),
-        root(own_content.len()),
-        root(own_content.iter().filter(|(word, _)| material.has(*word)).count()),
-        root(counted(own().filter(|word| word.letters >= LONG_WORD).map(|word| word.form)).len()),
-        root(ends + 1),
-        root(punctuation(&[',', '،'])),
-        root(punctuation(&['"', '“', '”', '„', '«', '»']).min(6)),
-        ratio(letters as f64, length),
-        ratio(words.iter().filter(|word| word.is_stop).count() as f64, length),
-        root(content(words).count() - distinct.len()),
-        material.sentences_covered(bases()).sqrt(),
-        root(stretches(words.iter().map(|word| word.is_quoted)).len()),
-        bases().map(|word| usage.of(word, among).1.sqrt()).sum::<f64>().sqrt(),
-        strange as f64 / (distinct.len() + 3) as f64,
-        mean(lsa),
-        mean(plsa),
-    ]
+    distinct.dedup_by_key(|word| word.base);
+    distinct
+}
+
+/// The number of words that any of these punctuation marks follows.
+fn count_followed_by(words: &[Word<'_>], punctuation: &[char]) -> usize {
+    words.iter().filter(|word| word.separator.contains(punctuation)).count()
 }

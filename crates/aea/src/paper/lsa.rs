@@ -1,116 +1,169 @@
 //! Latent semantic analysis (section 2.2).
+//!
+//! The weighted matrix is factored as X ≈ T S Dᵀ. An essay q is *folded in* as qᵀT S⁻¹, and its score is the sum of its
+//! cosines with the contexts, which are the rows of D.
 
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{Column, Matrix};
-use super::svd::{Svd, truncated};
+use super::matrix::{Column, WordContextMatrix};
+use super::svd::{Svd, truncated_svd};
 use crate::Measure;
-use crate::numbers::{add_scaled, dot, ratio};
+use crate::statistics::ratio_or_zero;
+use crate::vector::{add_scaled, dot};
 
-/// Every dimension up to some rank. They are nested, so one SVD serves all.
-pub(crate) struct Space(Svd);
+/// A vector no longer than this is rounding noise, and has no direction. Chosen by hand.
+const NEGLIGIBLE_NORM: f64 = 1e-8;
 
-/// One dimension.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Lsa {
+/// LSA in every dimension up to some rank. The spaces are nested, so one SVD serves all.
+pub(super) struct LsaSpace {
     /// What each word adds to an essay's vector.
-    words: Vec<Vec<f64>>,
-    /// The sum of the contexts' unit vectors, so that the summed cosines are one product.
-    target: Vec<f64>,
+    word_vectors: Vec<Vec<f64>>,
+    context_vectors: Vec<Vec<f64>>,
+    rank: usize,
 }
 
-impl Space {
-    pub fn new(matrix: &Matrix, rank: usize, measure: Measure) -> Self {
-        let weighed: Vec<Column> = matrix.columns.iter().map(|column| matrix.vocabulary.weigh(column)).collect();
-        let mut svd = truncated(&weighed, matrix.vocabulary.len(), rank);
-        // Folding in gives qᵀT S⁻¹, beside D. Scaling both by S gives qᵀT, beside D S.
-        let (rows, power) =
-            if measure == Measure::FoldedCosine { (&mut svd.words, -1) } else { (&mut svd.contexts, 1) };
-        rows.iter_mut().flat_map(|row| row.iter_mut().zip(&svd.values)).for_each(|(x, value)| *x *= value.powi(power));
-        Self(svd)
-    }
+/// LSA in one dimension.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Lsa {
+    /// What each word adds to an essay's vector.
+    #[serde(rename = "words")]
+    word_vectors: Vec<Vec<f64>>,
+    /// The sum of the contexts' unit vectors, so that the summed cosines are one dot product.
+    #[serde(rename = "target")]
+    context_sum: Vec<f64>,
+}
 
-    pub fn rank(&self) -> usize {
-        self.0.values.len()
-    }
-
-    fn target(&self, dimension: usize) -> Vec<f64> {
-        let mut target = vec![0.0; dimension];
-        for context in self.0.contexts.iter().map(|context| &context[..dimension]) {
-            add_scaled(&mut target, ratio(1.0, length(context)), context);
+impl LsaSpace {
+    pub fn new(matrix: &WordContextMatrix, max_rank: usize, measure: Measure) -> Self {
+        let weighted: Vec<Column> = matrix.columns.iter().map(|column| matrix.vocabulary.weigh(column)).collect();
+        let Svd { mut word_vectors, singular_values, mut context_vectors } =
+            truncated_svd(&weighted, matrix.vocabulary.len(), max_rank);
+        if measure == Measure::FoldedCosine {
+            // qᵀT S⁻¹ is compared with D, as the paper prints it.
+            scale_dimensions(&mut word_vectors, &singular_values, -1);
+        } else {
+            // Both sides are scaled by S, so qᵀT is compared with D S.
+            scale_dimensions(&mut context_vectors, &singular_values, 1);
         }
-        target
+        Self { word_vectors, context_vectors, rank: singular_values.len() }
     }
 
-    /// The essays' scores in each of these dimensions.
-    pub fn scores(&self, weighed: &[Column], dimensions: &[usize]) -> Vec<Vec<f64>> {
-        let folded: Vec<Vec<f64>> = weighed.iter().map(|essay| fold(&self.0.words, essay, self.rank())).collect();
-        let one = |&dimension: &usize| {
-            let target = self.target(dimension);
-            folded.iter().map(|essay| summed_cosines(&essay[..dimension], &target)).collect()
+    /// The largest dimension that the space has.
+    pub fn rank(&self) -> usize {
+        self.rank
+    }
+
+    /// The sum of the contexts' unit vectors in the first few dimensions.
+    fn context_sum(&self, dimension: usize) -> Vec<f64> {
+        let mut sum = vec![0.0; dimension];
+        for context in &self.context_vectors {
+            let context = &context[..dimension];
+            add_scaled(&mut sum, ratio_or_zero(1.0, norm(context)), context);
+        }
+        sum
+    }
+
+    /// For each of these dimensions, the scores of essays that are given by their weighted counts.
+    pub fn scores_by_dimension(&self, essays: &[Column], dimensions: &[usize]) -> Vec<Vec<f64>> {
+        let essay_vectors: Vec<Vec<f64>> =
+            essays.iter().map(|essay| fold_in(&self.word_vectors, essay, self.rank)).collect();
+        let scores_in = |&dimension: &usize| {
+            let context_sum = self.context_sum(dimension);
+            essay_vectors.iter().map(|essay| summed_cosines(&essay[..dimension], &context_sum)).collect()
         };
-        dimensions.iter().map(one).collect()
+        dimensions.iter().map(scores_in).collect()
     }
 
-    pub fn cut(&self, dimension: usize) -> Lsa {
+    /// The model of the first few dimensions.
+    pub fn truncate(&self, dimension: usize) -> Lsa {
         Lsa {
-            words: self.0.words.iter().map(|word| word[..dimension].to_vec()).collect(),
-            target: self.target(dimension),
+            word_vectors: self.word_vectors.iter().map(|word| word[..dimension].to_vec()).collect(),
+            context_sum: self.context_sum(dimension),
         }
     }
 }
 
 impl Lsa {
-    pub fn score(&self, weighed: &Column) -> f64 {
-        summed_cosines(&fold(&self.words, weighed, self.target.len()), &self.target)
+    /// The sum of an essay's cosines with the contexts, from its weighted counts.
+    pub fn score(&self, essay: &Column) -> f64 {
+        let essay_vector = fold_in(&self.word_vectors, essay, self.context_sum.len());
+        summed_cosines(&essay_vector, &self.context_sum)
     }
 }
 
-/// A vector that is only rounding noise has no direction, and so no length.
-fn length(vector: &[f64]) -> f64 {
-    Some(dot(vector, vector).sqrt()).filter(|&length| length > 1e-8).unwrap_or_default()
-}
-
-fn fold(words: &[Vec<f64>], essay: &Column, dimension: usize) -> Vec<f64> {
-    let mut vector = vec![0.0; dimension];
-    for (word, weight) in essay.iter().filter_map(|&(row, weight)| Some((words.get(row)?, weight))) {
-        add_scaled(&mut vector, weight, word);
+/// Multiplies each dimension of the vectors by a power of its singular value.
+fn scale_dimensions(vectors: &mut [Vec<f64>], singular_values: &[f64], power: i32) {
+    for vector in vectors {
+        for (entry, singular_value) in vector.iter_mut().zip(singular_values) {
+            *entry *= singular_value.powi(power);
+        }
     }
-    vector
 }
 
-fn summed_cosines(essay: &[f64], target: &[f64]) -> f64 {
-    ratio(dot(essay, target), length(essay))
+/// The Euclidean length of a vector, or zero if it is negligible.
+fn norm(vector: &[f64]) -> f64 {
+    let norm = dot(vector, vector).sqrt();
+    if norm > NEGLIGIBLE_NORM { norm } else { 0.0 }
+}
+
+/// An essay's vector: the weighted sum of its words' vectors.
+fn fold_in(word_vectors: &[Vec<f64>], essay: &Column, dimension: usize) -> Vec<f64> {
+    let mut essay_vector = vec![0.0; dimension];
+    for &(row, weight) in essay {
+        if let Some(word_vector) = word_vectors.get(row) {
+            add_scaled(&mut essay_vector, weight, word_vector);
+        }
+    }
+    essay_vector
+}
+
+fn summed_cosines(essay_vector: &[f64], context_sum: &[f64]) -> f64 {
+    ratio_or_zero(dot(essay_vector, context_sum), norm(essay_vector))
 }
 
 #[cfg(test)]
 mod tests {
+    use gradus_core::stream;
     use nalgebra::{DMatrix, DVector};
     use rand::Rng;
 
     use super::*;
-    use crate::numbers::stream;
+
+    fn to_dense(column: &Column, row_count: usize) -> DVector<f64> {
+        let mut dense = DVector::zeros(row_count);
+        for &(row, value) in column {
+            dense[row] = value;
+        }
+        dense
+    }
 
     #[test]
     fn the_score_is_the_sum_of_the_cosines_as_the_paper_writes_it() {
-        let mut stream = stream(3, 0);
-        let mut text = |length| (0..length).map(|_| stream.random_range(0..25)).collect::<Vec<u64>>();
-        let matrix = Matrix::new(&(0..12).map(|_| text(9)).collect::<Vec<_>>()).unwrap();
-        let essay = matrix.vocabulary.weigh(&matrix.vocabulary.counts(text(30)));
-        let dense = |column: &Column| {
-            DVector::from_fn(matrix.vocabulary.len(), |row, _| column.iter().find(|e| e.0 == row).map_or(0.0, |e| e.1))
-        };
-        let columns: Vec<_> = matrix.columns.iter().map(|column| dense(&matrix.vocabulary.weigh(column))).collect();
-        let svd = DMatrix::from_columns(&columns).svd(true, true);
-        let (t, d, s) = (svd.u.unwrap(), svd.v_t.unwrap(), svd.singular_values.rows(0, 5).into_owned());
-        let folded = (t.columns(0, 5).transpose() * dense(&essay)).component_div(&s);
-        for (measure, scale) in [(Measure::FoldedCosine, s.map(|_| 1.0)), (Measure::Cosine, s)] {
-            let unit = |vector: &DVector<f64>| vector.component_mul(&scale).normalize();
+        const DIMENSION: usize = 5;
+        let mut rng = stream(3, 0);
+        let mut random_words = |count| (0..count).map(|_| rng.random_range(0..25)).collect::<Vec<u64>>();
+        let contexts: Vec<_> = (0..12).map(|_| random_words(9)).collect();
+        let matrix = WordContextMatrix::new(&contexts).unwrap();
+        let vocabulary = &matrix.vocabulary;
+        let essay = vocabulary.weigh(&vocabulary.counts(random_words(30)));
+
+        let dense_columns: Vec<_> =
+            matrix.columns.iter().map(|column| to_dense(&vocabulary.weigh(column), vocabulary.len())).collect();
+        let svd = DMatrix::from_columns(&dense_columns).svd(true, true);
+        let word_basis = svd.u.unwrap().columns(0, DIMENSION).into_owned();
+        let context_vectors = svd.v_t.unwrap().rows(0, DIMENSION).into_owned();
+        let singular_values = svd.singular_values.rows(0, DIMENSION).into_owned();
+        let folded = (word_basis.transpose() * to_dense(&essay, vocabulary.len())).component_div(&singular_values);
+
+        let unscaled = DVector::repeat(DIMENSION, 1.0);
+        for (measure, scale) in [(Measure::FoldedCosine, unscaled), (Measure::Cosine, singular_values)] {
+            let direction = |vector: &DVector<f64>| vector.component_mul(&scale).normalize();
             let expected: f64 =
-                d.rows(0, 5).column_iter().map(|context| unit(&context.into()).dot(&unit(&folded))).sum();
-            let space = Space::new(&matrix, 12, measure);
-            assert!((space.cut(5).score(&essay) - expected).abs() < 1e-8);
-            assert!((space.scores(std::slice::from_ref(&essay), &[5])[0][0] - expected).abs() < 1e-8);
+                context_vectors.column_iter().map(|context| direction(&context.into()).dot(&direction(&folded))).sum();
+            let space = LsaSpace::new(&matrix, 12, measure);
+            assert!((space.truncate(DIMENSION).score(&essay) - expected).abs() < 1e-8);
+            let scores = space.scores_by_dimension(std::slice::from_ref(&essay), &[DIMENSION]);
+            assert!((scores[0][0] - expected).abs() < 1e-8);
         }
     }
 }

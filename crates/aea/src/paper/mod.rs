@@ -1,162 +1,167 @@
-//! The paper's system: an essay's summed similarity to the material, cut into grades.
+//! The methods `lsa`, `plsa` and `plsa-c`: an essay's summed similarity to the material, cut into grades.
+//!
+//! They are from Kakkonen, Myller, Timonen and Sutinen, *Automatic Essay Grading with Probabilistic Latent Semantic
+//! Analysis* (2005). Sections and equations in these modules are that paper's, and `docs/essay-methods.md` lists where
+//! they depart from it. A *context* is a sentence or a paragraph of the material.
 
 mod limits;
 mod lsa;
 mod matrix;
 mod plsa;
+mod regression;
+mod search;
 mod svd;
-mod topics;
+mod topic_models;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::limits::Limits;
-use self::lsa::Space;
-pub(crate) use self::topics::Topics;
-use self::topics::Training;
+use self::limits::GradeLimits;
+use self::lsa::LsaSpace;
+use self::regression::Regression;
+use self::search::{MAX_DIMENSION, Spacing, best_candidate, cross_validate, dimensions_to_try};
+pub(crate) use self::topic_models::TopicModels;
+use self::topic_models::TopicTrainer;
 use crate::material::Material;
-use crate::numbers::{Standard, covariance, mean, ratio, sd, spearman};
-use crate::suggestion::Prediction;
+use crate::prediction::{Fitted, Prediction};
+use crate::statistics::{Standardiser, mean_or_zero, sd};
 use crate::text::Word;
-use crate::{Error, Method, Settings};
+use crate::{Error, Measure, Method, Settings};
 
-const COMBINED: [usize; 8] = [16, 32, 48, 64, 80, 96, 112, 128];
-/// The paper tries every dimension, with up to 150 contexts. Past that, each is a quarter above the last.
-const TRIED_IN_FULL: usize = 150;
-const MAX_DIMENSION: usize = 300;
-/// Past this many counts in the matrix, PLSA takes such steps from the start.
-const SMALL_MATRIX: usize = 2000;
-const FOLDS: usize = 10;
+/// The numbers of topics of the models that PLSA-C averages (section 3.1).
+const PLSA_C_TOPIC_COUNTS: [usize; 8] = [16, 32, 48, 64, 80, 96, 112, 128];
+/// The most counts that the matrix may hold for PLSA to try every dimension. Chosen by hand: each costs a whole fit.
+const MAX_ENTRIES_FOR_DENSE_SEARCH: usize = 2000;
 
+/// What one of the paper's methods learned from the material and the scored essays.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Paper {
-    topics: Topics,
+pub(crate) struct PaperModel {
+    #[serde(rename = "topics")]
+    topic_models: TopicModels,
+    /// The dimension of LSA or PLSA. `None` for PLSA-C, which has several.
     pub dimension: Option<usize>,
-    limits: Limits,
-    /// Each model's scores among the scored essays.
-    standards: Vec<Standard>,
-    line: Line,
+    limits: GradeLimits,
+    /// For each topic model, the mean and standard deviation of its scores among the scored essays.
+    #[serde(rename = "standards")]
+    score_standardisers: Vec<Standardiser>,
+    #[serde(rename = "line")]
+    regression: Regression,
 }
 
-/// The regression of the grade on the score. The paper has no intervals, and ours come from this.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Line {
-    score: Standard,
-    grade: f64,
-    slope: f64,
-    variance: f64,
-    count: f64,
+/// The outcome of a method's search over dimensions.
+struct Selection {
+    topic_models: TopicModels,
+    dimension: Option<usize>,
+    /// For each dimension that was tried, the scored essays' scores.
+    candidates: Vec<Vec<f64>>,
 }
 
-impl Line {
-    fn new(scores: &[f64], grades: &[f64]) -> Self {
-        let (score, count) = (Standard::of(scores), scores.len() as f64);
-        let slope = ratio(covariance(scores, grades), score.sd);
-        let variance = (covariance(grades, grades) - slope * slope).max(0.0) * count / (count - 4.0);
-        Self { score, grade: mean(grades), slope, variance, count }
-    }
-}
-
-fn dimensions(settings: &Settings, most: usize, in_full: usize) -> Result<Vec<usize>, Error> {
-    let most = most.min(MAX_DIMENSION);
-    match settings.dimension {
-        _ if most == 0 => Err(Error::TooLittleMaterial),
-        Some(given) if (1..=most).contains(&given) => Ok(vec![given]),
-        Some(_) => Err(Error::Setting(format!("with this material, the dimension must be from 1 to {most}"))),
-        None => {
-            let next = |&k: &usize| (k < most).then(|| most.min(k + if k < in_full { 1 } else { k / 4 }));
-            Ok(std::iter::successors(Some(most.min(2)), next).collect())
-        }
-    }
-}
-
-/// The candidate whose grades correlate best with the teacher's on these essays, the first of equals, and its limits.
-fn search(candidates: &[Vec<f64>], grades: &[f64], essays: &[usize]) -> (usize, Limits) {
-    let teacher: Vec<f64> = essays.iter().map(|&essay| grades[essay]).collect();
-    let limits = |scores: &[f64]| Limits::new(essays.iter().map(|&essay| (scores[essay], grades[essay])));
-    let correlation = |scores: &Vec<f64>| {
-        let limits = limits(scores);
-        spearman(&teacher, &essays.iter().map(|&essay| limits.grade(scores[essay])).collect::<Vec<_>>())
-    };
-    let ranked = candidates.iter().map(correlation).enumerate().rev();
-    let best = ranked.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index);
-    (best, limits(&candidates[best]))
-}
-
-/// The search and the limits are both redone without each fold.
-fn held_out(candidates: &[Vec<f64>], grades: &[f64]) -> Vec<f64> {
-    let without = |fold: usize| {
-        search(candidates, grades, &(0..grades.len()).filter(|essay| essay % FOLDS != fold).collect::<Vec<_>>())
-    };
-    let folds: Vec<(usize, Limits)> = (0..FOLDS).into_par_iter().map(without).collect();
-    folds
-        .iter()
-        .cycle()
-        .zip(0..grades.len())
-        .map(|((best, limits), essay)| limits.grade(candidates[*best][essay]))
-        .collect()
-}
-
-impl Paper {
-    /// Also gives the scored essays' cross-validated grades.
+impl PaperModel {
+    /// Learns from the scored essays' screened words and their grades. The held-out grades are from ten folds.
     pub fn fit(
         settings: &Settings,
         material: &Material,
         essays: &[Vec<Word<'_>>],
         grades: &[f64],
-    ) -> Result<(Self, Vec<f64>), Error> {
-        let training = Training::new(settings, material, essays).ok_or(Error::TooLittleMaterial)?;
-        let (matrix, measure, all) = (&training.matrix, settings.measure, (0..grades.len()).collect::<Vec<_>>());
-        let scores = |topics: &Topics| essays.par_iter().map(|essay| topics.scores(essay)).collect::<Vec<_>>();
-        let means = |topics: &Topics| scores(topics).iter().map(|scores| mean(scores)).collect::<Vec<_>>();
-        let (topics, dimension, candidates) = match settings.method {
-            Method::Lsa => {
-                let space = Space::new(matrix, MAX_DIMENSION, measure);
-                let tried = dimensions(settings, space.rank(), TRIED_IN_FULL)?;
-                let candidates =
-                    space.scores(&essays.iter().map(|essay| training.weighed(essay)).collect::<Vec<_>>(), &tried);
-                let best = tried[search(&candidates, grades, &all).0];
-                (training.topics(Some(space.cut(best)), &[], measure), Some(best), candidates)
-            }
-            Method::Plsa => {
-                let is_small = matrix.columns.iter().map(Vec::len).sum::<usize>() <= SMALL_MATRIX;
-                let tried = dimensions(settings, matrix.columns.len(), if is_small { TRIED_IN_FULL } else { 4 })?;
-                let candidates: Vec<_> =
-                    tried.par_iter().with_max_len(1).map(|&k| means(&training.topics(None, &[k], measure))).collect();
-                let best = tried[search(&candidates, grades, &all).0];
-                (training.topics(None, &[best], measure), Some(best), candidates)
-            }
-            _ => {
-                let topics = training.topics(None, &COMBINED, measure);
-                let candidates = vec![means(&topics)];
-                (topics, None, candidates)
-            }
+    ) -> Result<Fitted<Self>, Error> {
+        let trainer = TopicTrainer::new(settings, material, essays).ok_or(Error::TooLittleMaterial)?;
+        let Selection { topic_models, dimension, candidates } = match settings.method {
+            Method::Lsa => select_lsa(settings, &trainer, essays, grades)?,
+            Method::Plsa => select_plsa(settings, &trainer, essays, grades)?,
+            _ => combine_plsa(settings.measure, &trainer, essays),
         };
-        let ((best, limits), scores) = (search(&candidates, grades, &all), scores(&topics));
-        let standard = |model: usize| Standard::of(&scores.iter().map(|essay| essay[model]).collect::<Vec<_>>());
-        let standards = (0..scores[0].len()).map(standard).collect();
-        Ok((
-            Self { topics, dimension, limits, standards, line: Line::new(&candidates[best], grades) },
-            held_out(&candidates, grades),
-        ))
+        let best = best_candidate(&candidates, grades);
+        let model = Self {
+            score_standardisers: fit_standardisers(&topic_models, essays),
+            topic_models,
+            dimension,
+            limits: best.limits,
+            regression: Regression::fit(&candidates[best.index], grades),
+        };
+        Ok(Fitted { model, held_out_grades: cross_validate(&candidates, grades) })
     }
 
+    /// Predicts the grade of a new essay from its screened words.
     pub fn predict(&self, words: &[Word<'_>]) -> Prediction {
-        let (scores, line) = (self.topics.scores(words), &self.line);
-        let (score, place) = (mean(&scores), line.score.score(mean(&scores)));
-        let places: Vec<f64> =
-            scores.iter().zip(&self.standards).map(|(&score, standard)| standard.score(score)).collect();
-        let unsure = line.variance * (1.0 + place * place) / line.count;
+        let model_scores = self.topic_models.scores(words).into_vec();
+        let score = mean_or_zero(&model_scores);
+        let model_z_scores: Vec<f64> = model_scores
+            .iter()
+            .zip(&self.score_standardisers)
+            .map(|(&score, standardiser)| standardiser.z_score(score))
+            .collect();
+        // How far the topic models disagree, in grades.
+        let disagreement_sd = self.regression.slope * sd(&model_z_scores);
+        let line_variance = self.regression.line_variance(score);
+        let usual = self.regression.score_standardiser;
         Prediction {
             grade: self.limits.grade(score),
             score,
-            mean: line.grade + line.slope * place,
-            variance: line.variance + unsure,
-            doubt: (unsure + (line.slope * sd(&places)).powi(2)).sqrt(),
+            mean: self.regression.expected_grade(score),
+            variance: self.regression.residual_variance + line_variance,
+            model_sd: (line_variance + disagreement_sd.powi(2)).sqrt(),
             reasons: vec![format!(
                 "its summed similarity to the material is {score:.2}, where the scored essays have {:.2} ± {:.2}",
-                line.score.mean, line.score.sd
+                usual.mean, usual.sd
             )],
         }
     }
+}
+
+/// LSA in the dimension that agrees best with the teacher.
+fn select_lsa(
+    settings: &Settings,
+    trainer: &TopicTrainer,
+    essays: &[Vec<Word<'_>>],
+    grades: &[f64],
+) -> Result<Selection, Error> {
+    let space = LsaSpace::new(&trainer.matrix, MAX_DIMENSION, settings.measure);
+    let dimensions = dimensions_to_try(settings.dimension, space.rank(), Spacing::Dense)?;
+    let weighted_essays: Vec<_> = essays.iter().map(|words| trainer.weighted_counts(words)).collect();
+    let candidates = space.scores_by_dimension(&weighted_essays, &dimensions);
+    let dimension = dimensions[best_candidate(&candidates, grades).index];
+    let topic_models = trainer.train(Some(space.truncate(dimension)), &[], settings.measure);
+    Ok(Selection { topic_models, dimension: Some(dimension), candidates })
+}
+
+/// PLSA with the number of topics that agrees best with the teacher.
+fn select_plsa(
+    settings: &Settings,
+    trainer: &TopicTrainer,
+    essays: &[Vec<Word<'_>>],
+    grades: &[f64],
+) -> Result<Selection, Error> {
+    let contexts = &trainer.matrix.columns;
+    let entry_count: usize = contexts.iter().map(Vec::len).sum();
+    let spacing = if entry_count <= MAX_ENTRIES_FOR_DENSE_SEARCH { Spacing::Dense } else { Spacing::Sparse };
+    let topic_counts = dimensions_to_try(settings.dimension, contexts.len(), spacing)?;
+    let train = |topic_count: usize| trainer.train(None, &[topic_count], settings.measure);
+    // One task for each fit, since their costs differ widely. The best is fitted again, so that none need be kept.
+    let candidates: Vec<Vec<f64>> =
+        topic_counts.par_iter().with_max_len(1).map(|&topic_count| mean_scores(&train(topic_count), essays)).collect();
+    let topic_count = topic_counts[best_candidate(&candidates, grades).index];
+    Ok(Selection { topic_models: train(topic_count), dimension: Some(topic_count), candidates })
+}
+
+/// PLSA-C, which has nothing to search: its one candidate is the mean of its models.
+fn combine_plsa(measure: Measure, trainer: &TopicTrainer, essays: &[Vec<Word<'_>>]) -> Selection {
+    let topic_models = trainer.train(None, &PLSA_C_TOPIC_COUNTS, measure);
+    let candidates = vec![mean_scores(&topic_models, essays)];
+    Selection { topic_models, dimension: None, candidates }
+}
+
+/// Each essay's score, averaged over the topic models.
+fn mean_scores(models: &TopicModels, essays: &[Vec<Word<'_>>]) -> Vec<f64> {
+    essays.par_iter().map(|words| mean_or_zero(&models.scores(words).into_vec())).collect()
+}
+
+/// The mean and standard deviation of each topic model's scores among one or more essays.
+fn fit_standardisers(models: &TopicModels, essays: &[Vec<Word<'_>>]) -> Vec<Standardiser> {
+    let scores_by_essay: Vec<Vec<f64>> = essays.par_iter().map(|words| models.scores(words).into_vec()).collect();
+    let model_count = scores_by_essay[0].len();
+    let fit_model = |model: usize| {
+        let scores: Vec<f64> = scores_by_essay.iter().map(|scores| scores[model]).collect();
+        Standardiser::fit(&scores)
+    };
+    (0..model_count).map(fit_model).collect()
 }

@@ -1,161 +1,185 @@
-//! What of an essay counts, and what the teacher should look at.
+//! Screening: which words of an essay count toward its grade, and what the teacher should look at.
+//!
+//! Words that do not count are *discounted*. The thresholds here and in the modules below were chosen by hand on the
+//! three sets of essays in `docs/essay-methods.md`. No command fits them; `cargo xtask essays DIR --beyond` measures
+//! how many honest essays they flag, and how much cheating they let through.
 
-mod padding;
-mod topic;
-mod twins;
-mod usage;
+mod finding;
+mod off_topic;
+mod pasted;
+mod repeated;
+mod shared_wording;
 
 use std::ops::Range;
 
+use gradus_core::measures::lower_quantile;
 use serde::{Deserialize, Serialize};
 
-use self::padding::Found;
-use self::topic::Topic;
-pub(crate) use self::twins::{Twins, Wording};
-pub(crate) use self::usage::{Among, Usage};
+use self::finding::Finding;
+use self::off_topic::OffTopicDetector;
+use self::pasted::find_pasted;
+use self::repeated::find_repeated;
+pub(crate) use self::shared_wording::{Fingerprint, SharedWordingIndex};
+use crate::document_frequency::Origin;
 use crate::material::Material;
-use crate::numbers::{quantile, ratio};
-use crate::text::{Word, stretches};
+use crate::positional::saved_as_tuple;
+use crate::sequences::true_ranges;
+use crate::text::{Word, stop_word_share};
+use crate::{Concern, Flag};
 
-/// What this share of the scored essays stay within is usual for the task, and is not held against anyone.
-const USUAL: f64 = 0.85;
+/// What this share of the scored essays stay within is usual for the task, and is held against nobody. Chosen by hand.
+const USUAL_QUANTILE: f64 = 0.85;
+/// Pasted or repeated words are discounted from this multiple of their usual share. Chosen by hand.
+const UNUSUAL_FACTOR: f64 = 1.25;
+/// An essay is too short under this share of the scored essays' median length. Chosen by hand.
+const TOO_SHORT_SHARE: f64 = 0.125;
+/// The most words that an essay may have. Chosen by hand, to bound the work on one essay.
 const MAX_WORDS: usize = 100_000;
+/// An essay's language is checked only if its share of stop words is at most this multiple of the median. Chosen by
+/// hand: few stop words are a cheap sign, and spare honest essays the detector's mistakes.
+const FEW_STOP_WORDS_FACTOR: f64 = 0.6;
 
-/// What a flag is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Concern {
-    /// From the material, or shared with another essay.
-    Copied,
-    /// It says the same words again.
-    Repeated,
-    /// All or some of it is on another subject.
-    OffTopic,
-    /// Under an eighth of the usual length.
-    TooShort,
-    /// Over 100,000 words. It gets no grade.
-    TooLong,
-    /// Not in the scorer's language. It gets no grade.
-    OtherLanguage,
-}
-
-impl Concern {
-    /// As one word.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Copied => "copied",
-            Self::Repeated => "repeated",
-            Self::OffTopic => "off-topic",
-            Self::TooShort => "too-short",
-            Self::TooLong => "too-long",
-            Self::OtherLanguage => "other-language",
-        }
-    }
-}
-
-/// A reason to read an essay. It proves nothing.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Flag {
-    /// What for.
-    pub concern: Concern,
-    /// In words, with the place in the essay.
-    pub evidence: String,
-}
-
-#[derive(Default)]
-pub(crate) struct Screened<'a> {
-    pub words: Vec<Word<'a>>,
-    pub flags: Vec<Flag>,
-    /// The bytes that do not count, in order.
-    pub discounted: Vec<Range<usize>>,
-    pub can_be_graded: bool,
-}
-
+/// What is usual among the scored essays, and so what stands out in another essay.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Screen {
+    /// Whether pasted, repeated and off-topic words are looked for at all.
     discount: bool,
-    topic: Topic,
-    /// The usual shares of pasted and of repeated words.
-    usual: [f64; 2],
+    #[serde(rename = "topic")]
+    off_topic: OffTopicDetector,
+    #[serde(rename = "usual")]
+    usual_shares: UsualShares,
     median_words: f64,
     median_stop_share: f64,
 }
 
-fn stop_share(words: &[Word<'_>]) -> f64 {
-    ratio(words.iter().filter(|word| word.is_stop).count() as f64, words.len() as f64)
+/// The shares of an essay's words that are usually pasted and repeated in this task.
+#[derive(Clone, Debug)]
+struct UsualShares {
+    pasted: f64,
+    repeated: f64,
 }
+saved_as_tuple!(UsualShares { pasted, repeated });
 
-fn share(found: &Found) -> f64 {
-    ratio(found.count() as f64, found.marks.len() as f64)
+/// An essay after screening.
+pub(crate) struct Screened<'a> {
+    /// The words that count.
+    pub words: Vec<Word<'a>>,
+    pub flags: Vec<Flag>,
+    /// The byte ranges of the text that do not count, in order.
+    pub discounted: Vec<Range<usize>>,
 }
 
 impl Screen {
-    pub fn new(material: &Material, essays: &[Vec<Word<'_>>], grades: &[f64], discount: bool) -> Self {
+    /// Learns what is usual from the scored essays and their grades.
+    pub fn fit(material: &Material, essays: &[Vec<Word<'_>>], grades: &[f64], discount: bool) -> Self {
         // The teacher scores flagged essays first, and that must not make pasting usual unless it is rewarded.
-        let middle = quantile(grades.iter().copied(), 0.5);
-        let better = || essays.iter().zip(grades).filter(|&(_, &grade)| grade >= middle).map(|(essay, _)| essay);
-        let median = |of: &dyn Fn(&[Word<'_>]) -> f64| quantile(essays.iter().map(|essay| of(essay)), 0.5);
+        let median_grade = lower_median(grades.iter().copied());
+        let better_half =
+            || essays.iter().zip(grades).filter(|&(_, &grade)| grade >= median_grade).map(|(essay, _)| essay);
+        let pasted_shares = better_half().map(|words| find_pasted(material, words).discounted_share());
+        let repeated_shares = better_half().map(|words| find_repeated(words).discounted_share());
         Self {
             discount,
-            topic: Topic::new(material, essays),
-            usual: [
-                quantile(better().map(|words| share(&padding::pasted(material, words))), USUAL),
-                quantile(better().map(|words| share(&padding::repeated(words))), USUAL),
-            ],
-            median_words: median(&|words| words.len() as f64),
-            median_stop_share: median(&stop_share),
+            off_topic: OffTopicDetector::fit(material, essays, USUAL_QUANTILE),
+            usual_shares: UsualShares {
+                pasted: lower_quantile(pasted_shares, USUAL_QUANTILE).unwrap_or_default(),
+                repeated: lower_quantile(repeated_shares, USUAL_QUANTILE).unwrap_or_default(),
+            },
+            median_words: lower_median(essays.iter().map(|words| words.len() as f64)),
+            median_stop_share: lower_median(essays.iter().map(|words| stop_word_share(words))),
         }
     }
 
-    /// Why an essay can be given no grade at all.
-    fn refusal(&self, material: &Material, text: &str, words: &[Word<'_>]) -> Option<Flag> {
-        let (concern, evidence) = match words.len() {
-            0 => (Concern::TooShort, "it has no words".to_owned()),
-            count if count > MAX_WORDS => {
-                (Concern::TooLong, format!("it has {count} words, and the limit is {MAX_WORDS}"))
-            }
-            // Few stop words are a cheap sign, and spare honest essays the detector's mistakes.
-            _ if stop_share(words) > 0.6 * self.median_stop_share => return None,
-            _ => {
-                let (other, own) = (material.language.other_in(text)?, material.language);
-                (Concern::OtherLanguage, format!("it seems to be in {other}, and the scorer knows {own}"))
-            }
-        };
-        Some(Flag { concern, evidence })
+    /// Screens an essay, given as its text and that text's words.
+    ///
+    /// # Errors
+    /// The flag that says why the essay can be given no grade at all.
+    pub fn apply<'a>(
+        &self,
+        material: &Material,
+        text: &str,
+        words: Vec<Word<'a>>,
+        origin: Origin,
+    ) -> Result<Screened<'a>, Flag> {
+        self.check_gradable(material, text, &words)?;
+        let flags = self.flag_too_short(words.len()).into_iter().collect();
+        let mut screened = Screened { words, flags, discounted: Vec::new() };
+        if !self.discount {
+            return Ok(screened);
+        }
+
+        // Each search sees only the words that the one before it left.
+        let repeated = find_repeated(&screened.words);
+        if repeated.discounted_share() >= UNUSUAL_FACTOR * self.usual_shares.repeated {
+            screened.discount(Concern::Repeated, repeated);
+        }
+        let pasted = find_pasted(material, &screened.words);
+        if pasted.discounted_share() >= UNUSUAL_FACTOR * self.usual_shares.pasted {
+            screened.discount(Concern::Copied, pasted);
+        }
+        let off_topic = self.off_topic.find(material, &screened.words, origin);
+        screened.discount(Concern::OffTopic, off_topic);
+
+        // A later search's range may reach over an earlier one's.
+        merge_overlapping(&mut screened.discounted);
+        Ok(screened)
     }
 
-    pub fn read<'a>(&self, material: &Material, text: &'a str, mut words: Vec<Word<'a>>, among: Among) -> Screened<'a> {
-        if let Some(flag) = self.refusal(material, text, &words) {
-            return Screened { flags: vec![flag], ..Screened::default() };
+    /// Refuses an essay that is empty, too long or in another language.
+    fn check_gradable(&self, material: &Material, text: &str, words: &[Word<'_>]) -> Result<(), Flag> {
+        if words.is_empty() {
+            return Err(Flag { concern: Concern::TooShort, evidence: "it has no words".to_owned() });
         }
-        let (mut flags, mut discounted, length) = (Vec::new(), Vec::new(), words.len());
-        if (length as f64) < self.median_words / 8.0 {
-            let evidence = format!("the scored essays typically have {} words, and it has {length}", self.median_words);
-            flags.push(Flag { concern: Concern::TooShort, evidence });
+        if words.len() > MAX_WORDS {
+            let evidence = format!("it has {} words, and the limit is {MAX_WORDS}", words.len());
+            return Err(Flag { concern: Concern::TooLong, evidence });
         }
-        for concern in [Concern::Repeated, Concern::Copied, Concern::OffTopic].into_iter().filter(|_| self.discount) {
-            let (found, usual) = match concern {
-                Concern::Copied => (padding::pasted(material, &words), self.usual[0]),
-                Concern::Repeated => (padding::repeated(&words), self.usual[1]),
-                _ => (padding::strayed(&words, self.topic.strays(material, &words, among)), 0.0),
-            };
-            if share(&found) >= 1.25 * usual {
-                let Found { marks, evidence } = found;
-                flags.extend(evidence.map(|evidence| Flag { concern, evidence }));
-                let bytes = |stretch: Range<usize>| words[stretch.start].start..words[stretch.end - 1].span().end;
-                discounted.extend(stretches(marks.iter().copied()).into_iter().map(bytes));
-                words =
-                    words.into_iter().zip(marks).filter_map(|(word, is_marked)| (!is_marked).then_some(word)).collect();
-            }
+        let has_few_stop_words = stop_word_share(words) <= FEW_STOP_WORDS_FACTOR * self.median_stop_share;
+        if has_few_stop_words && let Some(detected) = material.language.other_language_in(text) {
+            let evidence = format!("it seems to be in {detected}, and the scorer knows {}", material.language);
+            return Err(Flag { concern: Concern::OtherLanguage, evidence });
         }
-        // A later stretch may reach over an earlier one.
-        discounted.sort_by_key(|bytes| bytes.start);
-        discounted.dedup_by(|later, earlier| {
-            let overlaps = later.start <= earlier.end;
-            earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
-            overlaps
-        });
-        Screened { words, flags, discounted, can_be_graded: true }
+        Ok(())
     }
+
+    fn flag_too_short(&self, word_count: usize) -> Option<Flag> {
+        let is_too_short = (word_count as f64) < TOO_SHORT_SHARE * self.median_words;
+        is_too_short.then(|| Flag {
+            concern: Concern::TooShort,
+            evidence: format!("the scored essays typically have {} words, and it has {word_count}", self.median_words),
+        })
+    }
+}
+
+impl Screened<'_> {
+    /// Takes out the words of a finding, notes their bytes, and raises its flag if it has one.
+    fn discount(&mut self, concern: Concern, Finding { is_discounted, evidence }: Finding) {
+        if let Some(evidence) = evidence {
+            self.flags.push(Flag { concern, evidence });
+        }
+        for range in true_ranges(is_discounted.iter().copied()) {
+            let first = &self.words[range.start];
+            let last = &self.words[range.end - 1];
+            self.discounted.push(first.start..last.span().end);
+        }
+        let mut is_discounted = is_discounted.into_iter();
+        self.words.retain(|_| is_discounted.next() == Some(false));
+    }
+}
+
+/// The middle value, or the lower of the two middle ones. Zero for no values.
+fn lower_median(values: impl IntoIterator<Item = f64>) -> f64 {
+    lower_quantile(values, 0.5).unwrap_or_default()
+}
+
+/// Sorts ranges, and joins those that touch or overlap.
+fn merge_overlapping(ranges: &mut Vec<Range<usize>>) {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|later, earlier| {
+        let overlaps = later.start <= earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
 }

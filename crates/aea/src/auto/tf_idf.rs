@@ -1,0 +1,109 @@
+//! How much an essay's wording resembles each scored essay's: the cosine of their TF-IDF vectors.
+
+use std::ops::RangeInclusive;
+
+use fnv::FnvHashMap;
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::positional::saved_as_tuple;
+use crate::sequences::tally;
+use crate::statistics::ratio_or_zero;
+use crate::text::{Key, Word, base_bigrams, hash_bytes};
+
+/// The lengths of the character n-grams that are compared, in characters. Chosen by hand.
+const CHARACTER_NGRAM_LENGTHS: RangeInclusive<usize> = 2..=4;
+
+/// A word, a bigram or a character n-gram, as a short hash. Among 2³² terms, a clash is too rare to matter.
+type Term = u32;
+/// An essay's distinct terms, each with its count.
+pub(super) type TermCounts = Vec<(Term, usize)>;
+
+fn term_of(key: Key) -> Term {
+    (key ^ (key >> 32)) as Term
+}
+
+/// An essay's base forms, and its bigrams of them.
+pub(super) fn word_terms(words: &[Word<'_>]) -> TermCounts {
+    let unigrams = words.iter().map(|word| word.base);
+    tally(unigrams.chain(base_bigrams(words)).map(term_of))
+}
+
+/// An essay's character n-grams, which see spelling, capitals and punctuation.
+pub(super) fn character_terms(words: &[Word<'_>]) -> TermCounts {
+    let text = plain_text(words);
+    let boundaries: Vec<usize> = text.char_indices().map(|(byte, _character)| byte).chain([text.len()]).collect();
+    let ngram_bytes = CHARACTER_NGRAM_LENGTHS
+        .flat_map(|length| boundaries.windows(length + 1).map(move |window| window[0]..window[length]));
+    tally(ngram_bytes.map(|bytes| term_of(hash_bytes(&text.as_bytes()[bytes]))))
+}
+
+/// The words with their punctuation, in Unicode's form NFKC, with straight quotation marks and single spaces.
+fn plain_text(words: &[Word<'_>]) -> String {
+    let mut text: String = words.iter().flat_map(|word| [word.written, word.separator]).collect();
+    if !text.is_ascii() {
+        let composed: String = text.nfkc().collect();
+        text = composed.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
+    }
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// An inverted index of the scored essays' TF-IDF vectors, each of length 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct TfIdfIndex {
+    #[serde(rename = "essays")]
+    essay_count: u16,
+    postings: FnvHashMap<Term, Vec<Posting>>,
+}
+
+/// A scored essay that has a term, and the term's entry in its vector.
+#[derive(Clone, Copy, Debug)]
+struct Posting {
+    essay: u16,
+    weight: f32,
+}
+saved_as_tuple!(Posting { essay, weight });
+
+impl TfIdfIndex {
+    pub fn new(essays: &[TermCounts]) -> Self {
+        let once_per_essay = essays.iter().flatten().map(|&(term, _count)| term);
+        let document_frequencies: FnvHashMap<Term, usize> = tally(once_per_essay).into_iter().collect();
+        let mut index = Self { essay_count: essays.len() as u16, postings: FnvHashMap::default() };
+        for (terms, essay) in essays.iter().zip(0..) {
+            let weights: Vec<f64> =
+                terms.iter().map(|(term, count)| index.tf_idf(*count, document_frequencies[term])).collect();
+            let norm = weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt();
+            for (&(term, _count), weight) in terms.iter().zip(weights) {
+                index.postings.entry(term).or_default().push(Posting { essay, weight: (weight / norm) as f32 });
+            }
+        }
+        index
+    }
+
+    /// (1 + ln count) · (1 + ln((1 + essays) / (1 + essays with the term))): sublinear TF times smoothed IDF.
+    fn tf_idf(&self, count: usize, document_frequency: usize) -> f64 {
+        // Most terms come once, and need no logarithm.
+        let tf = if count == 1 { 1.0 } else { 1.0 + (count as f64).ln() };
+        let idf = 1.0 + ((1.0 + f64::from(self.essay_count)) / (1.0 + document_frequency as f64)).ln();
+        tf * idf
+    }
+
+    /// The cosine of an essay with each scored essay.
+    pub fn cosines(&self, terms: &TermCounts) -> Vec<f64> {
+        let mut dot_products = vec![0.0; self.essay_count.into()];
+        let mut squared_norm = 0.0;
+        for (term, count) in terms {
+            let postings = self.postings.get(term).map(Vec::as_slice).unwrap_or_default();
+            let weight = self.tf_idf(*count, postings.len());
+            squared_norm += weight * weight;
+            for posting in postings {
+                // A damaged saved scorer may name an essay that it does not have.
+                if let Some(dot_product) = dot_products.get_mut(usize::from(posting.essay)) {
+                    *dot_product += weight * f64::from(posting.weight);
+                }
+            }
+        }
+        let norm = squared_norm.sqrt();
+        dot_products.into_iter().map(|dot_product| ratio_or_zero(dot_product, norm)).collect()
+    }
+}

@@ -1,0 +1,43 @@
+//! Reasons for the teacher to read an essay.
+
+/// The kind of problem that a [`Flag`] reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Concern {
+    /// Some of the essay is copied from the material, or shared with another essay.
+    Copied,
+    /// The essay says the same words again.
+    Repeated,
+    /// All or some of the essay is on another subject.
+    OffTopic,
+    /// The essay has under an eighth of the scored essays' median length.
+    TooShort,
+    /// The essay has over 100,000 words. It gets no grade.
+    TooLong,
+    /// The essay is not in the scorer's language. It gets no grade.
+    OtherLanguage,
+}
+
+impl Concern {
+    /// The name of the concern in tables, such as `off-topic`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Copied => "copied",
+            Self::Repeated => "repeated",
+            Self::OffTopic => "off-topic",
+            Self::TooShort => "too-short",
+            Self::TooLong => "too-long",
+            Self::OtherLanguage => "other-language",
+        }
+    }
+}
+
+/// A reason to read an essay. It proves nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Flag {
+    /// The kind of problem.
+    pub concern: Concern,
+    /// What was found and where in the essay, in words for the teacher.
+    pub evidence: String,
+}
