@@ -2,61 +2,72 @@
 
 use crate::{Class, Grades, Review, SubmissionId};
 
-/// How one review entered a grade.
+/// A correction of at least this share of a bias is told as a whole one. Chosen by hand.
+const NEARLY_WHOLE_SHARE: f64 = 0.95;
+
+/// How one review entered a grade: its weight, and the correction for its grader's habits.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hearing {
-    /// How much it counts, from 0 to 1.
+    /// How much the review counts, from 0 to 1.
     pub weight: f64,
-    /// What is added to it for its grader's habits, as a share of the scale.
+    /// What is added to the review for its grader's habits, as a share of the scale.
     pub correction: f64,
-    /// What that rests on, in words that name nobody.
+    /// What the correction rests on, in words that name nobody.
     pub basis: String,
 }
 
 impl Hearing {
-    /// A review that counts in full.
+    /// A review that counts in full, with this correction and the words that justify it.
     pub fn new(correction: f64, basis: impl Into<String>) -> Self {
         Self { weight: 1.0, correction, basis: basis.into() }
     }
 
-    /// The same with another weight.
+    /// Sets the review's weight, from 0 to 1.
     pub fn weighing(self, weight: f64) -> Self {
         Self { weight, ..self }
     }
 
-    /// Takes off this share of the bias that a model found in the review's grader, if it found any.
+    /// A review that counts in full, less this share of the bias that a model found in its grader, if it found any.
     pub fn less_bias(class: &Class, grades: &Grades, review: &Review, share: f64) -> Self {
         let Some(bias) = grades.bias(review.grader) else { return Self::new(0.0, "") };
-        let points = (bias.mean * class.roster().scales(review.submission).peer.range()).abs();
-        let (count, side) = (class.reviews_by(review.grader).len(), if bias.mean < 0.0 { "lower" } else { "higher" });
-        let reviews = if count == 1 { "this one review".to_owned() } else { format!("{count} reviews") };
-        let part =
-            if share < 0.95 { format!(", and {:.0}% of that is corrected", 100.0 * share) } else { String::new() };
-        Self::new(-share * bias.mean, format!("marks about {points:.2} {side} than others, going by {reviews}{part}"))
+        let peer_scale = class.roster().scales(review.submission).peer;
+        let points = (bias.mean * peer_scale.range()).abs();
+        let direction = if bias.mean < 0.0 { "lower" } else { "higher" };
+        let reviews = match class.reviews_by(review.grader).len() {
+            1 => "this one review".to_owned(),
+            count => format!("{count} reviews"),
+        };
+        let mut basis = format!("marks about {points:.2} {direction} than others, going by {reviews}");
+        if share < NEARLY_WHOLE_SHARE {
+            basis += &format!(", and {:.0}% of that is corrected", 100.0 * share);
+        }
+        Self::new(-share * bias.mean, basis)
     }
 }
 
+/// How a model came to one grade.
+///
 /// The weighted mean of the corrected reviews, plus the steps, is the grade but for a remainder.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Account {
-    /// In the order of the submission's reviews.
+    /// How each review entered the grade, in the order of the submission's reviews.
     pub hearings: Vec<Hearing>,
-    /// Each in words, with its share of the scale.
+    /// What the model added to the reviews' mean: each step in words, with its size as a share of the scale.
     pub steps: Vec<(&'static str, f64)>,
 }
 
 impl Account {
-    /// What the shift from the peers' level to the teacher's is called.
+    /// The words for the step from the peers' level to the teacher's.
     pub const STANDARD: &str = "the shift to the teacher's standard";
 
-    /// With no step yet.
+    /// An account with no step yet. `hear` says how each review of the submission entered its grade.
     pub fn new(class: &Class, submission: SubmissionId, hear: impl FnMut(&Review) -> Hearing) -> Self {
         Self { hearings: class.reviews_of(submission).iter().map(hear).collect(), steps: Vec::new() }
     }
 
-    /// Adds a step.
+    /// Adds a step: its words, and its size as a share of the scale.
     pub fn then(mut self, words: &'static str, share: f64) -> Self {
         self.steps.push((words, share));
         self

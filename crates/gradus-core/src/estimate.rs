@@ -4,8 +4,19 @@ use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::Scale;
+use crate::measures::{mean_and_sd, sorted};
 
-const LEVELS: usize = Estimate::LEVELS.len();
+const LEVEL_COUNT: usize = Estimate::LEVELS.len();
+/// The fewest degrees of freedom of Student's t that are used: the least whole number with a finite variance.
+const MIN_DEGREES_OF_FREEDOM: f64 = 3.0;
+/// The degrees of freedom from which Student's t is taken for the normal distribution. Chosen by hand.
+const NORMAL_DEGREES_OF_FREEDOM: f64 = 1000.0;
+/// How far outside an interval a grade may lie and be held, as a share of the scale. Chosen by hand, for rounding
+/// noise.
+const INTERVAL_TOLERANCE: f64 = 1e-9;
+/// The number of steps that a continuous distribution's scale is cut into for its marks: those of the peer-assessment
+/// paper's scale, 0..10.
+const MARK_STEPS: u32 = 10;
 
 /// A grade on the teacher's scale, with its distribution. Probability beyond an end of the scale lies on that end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,66 +27,76 @@ pub struct Estimate {
     shape: Shape,
 }
 
+/// The distribution of a grade, in shares of the scale.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Shape {
+    /// The teacher's own grade, which is certain.
     Teacher,
     Normal {
         mean: f64,
     },
-    Quantiles(Box<[f64; LEVELS]>),
+    /// The quantiles at [`Estimate::LEVELS`].
+    Quantiles(Box<[f64; LEVEL_COUNT]>),
     /// The probabilities of evenly spaced marks, from the bottom of the scale to the top.
     Marks(Vec<f64>),
 }
 
 /// The constructors take shares of the scale: 0 is its bottom and 1 its top.
 impl Estimate {
-    /// The levels that [`from_quantiles`](Self::from_quantiles) takes.
+    /// The probabilities at which [`from_quantiles`](Self::from_quantiles) takes quantiles. Saved fits depend on them.
     pub const LEVELS: [f64; 13] = [0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99];
 
     pub(crate) fn from_teacher(scale: Scale, grade: f64) -> Self {
         Self { grade, sd: 0.0, scale, shape: Shape::Teacher }
     }
 
-    fn new(scale: Scale, grade: f64, sd: f64, shape: Shape) -> Self {
-        Self { grade: scale.clamp(scale.grade_at(grade)), sd: sd * scale.range(), scale, shape }
+    fn from_shares(scale: Scale, grade_share: f64, sd_share: f64, shape: Shape) -> Self {
+        Self { grade: scale.clamp(scale.grade_at(grade_share)), sd: sd_share * scale.range(), scale, shape }
     }
 
-    /// A normal distribution.
+    /// A normal distribution with its mean as the grade. `mean` and `sd` are shares of the scale.
     pub fn normal(scale: Scale, mean: f64, sd: f64) -> Self {
-        Self::new(scale, mean, sd, Shape::Normal { mean })
+        Self::from_shares(scale, mean, sd, Shape::Normal { mean })
     }
 
-    /// Any distribution, by its quantiles at [`LEVELS`](Self::LEVELS).
-    pub fn from_quantiles(scale: Scale, grade: f64, sd: f64, quantiles: [f64; LEVELS]) -> Self {
-        Self::new(scale, grade, sd, Shape::Quantiles(Box::new(quantiles)))
+    /// Any distribution, by its quantiles at [`LEVELS`](Self::LEVELS). All numbers are shares of the scale.
+    pub fn from_quantiles(scale: Scale, grade: f64, sd: f64, quantiles: [f64; LEVEL_COUNT]) -> Self {
+        Self::from_shares(scale, grade, sd, Shape::Quantiles(Box::new(quantiles)))
     }
 
-    /// Those quantiles of Student's t with variance 1. Under 3 degrees of freedom count as 3.
-    pub fn student_quantiles(dof: f64) -> [f64; LEVELS] {
-        let dof = dof.max(3.0);
-        match StudentsT::new(0.0, (1.0 - 2.0 / dof).sqrt(), dof) {
-            Ok(student) if dof < 1000.0 => Self::LEVELS.map(|level| student.inverse_cdf(level)),
+    /// The quantiles at [`LEVELS`](Self::LEVELS) of Student's t with `dof` degrees of freedom, scaled to variance 1.
+    ///
+    /// Under 3 degrees of freedom count as 3.
+    pub fn student_quantiles(dof: f64) -> [f64; LEVEL_COUNT] {
+        let dof = dof.max(MIN_DEGREES_OF_FREEDOM);
+        let unit_variance_scale = (1.0 - 2.0 / dof).sqrt();
+        match StudentsT::new(0.0, unit_variance_scale, dof) {
+            Ok(student) if dof < NORMAL_DEGREES_OF_FREEDOM => Self::LEVELS.map(|level| student.inverse_cdf(level)),
             _ => Self::LEVELS.map(|level| Normal::standard().inverse_cdf(level)),
         }
     }
 
-    /// The distribution of a sampler's draws, with their mean as the grade. Nothing for no draws.
+    /// The distribution of a sampler's draws, given as shares of the scale, with their mean as the grade. `None` for
+    /// none.
     pub fn from_draws(scale: Scale, draws: impl IntoIterator<Item = f64>) -> Option<Self> {
-        let mut draws: Vec<f64> = draws.into_iter().collect();
-        let (mean, sd) = crate::measures::mean_and_sd(draws.iter().copied())?;
-        draws.sort_unstable_by(f64::total_cmp);
-        let quantiles = Self::LEVELS.map(|level| draws[(level * (draws.len() - 1) as f64).round() as usize]);
+        let draws: Vec<f64> = draws.into_iter().collect();
+        let (mean, sd) = mean_and_sd(draws.iter().copied())?;
+        let draws = sorted(draws);
+        let last_rank = (draws.len() - 1) as f64;
+        let quantiles = Self::LEVELS.map(|level| draws[(level * last_rank).round() as usize]);
         Some(Self::from_quantiles(scale, mean, sd, quantiles))
     }
 
-    /// Probabilities of evenly spaced marks from the bottom of the scale to the top, and the mark that is the grade.
+    /// A distribution over evenly spaced marks, from the bottom of the scale to the top. `mark` is the index of the
+    /// grade.
     pub fn from_marks(scale: Scale, probabilities: Vec<f64>, mark: usize) -> Self {
-        let top = probabilities.len().max(2) as f64 - 1.0;
-        let moment =
-            |power: i32| probabilities.iter().zip(0..).map(|(p, x)| p * (f64::from(x) / top).powi(power)).sum::<f64>();
+        let share_of = |mark: usize| mark_share(mark, probabilities.len());
+        let moment = |power: i32| -> f64 {
+            probabilities.iter().enumerate().map(|(mark, probability)| probability * share_of(mark).powi(power)).sum()
+        };
         let sd = (moment(2) - moment(1).powi(2)).max(0.0).sqrt();
-        Self::new(scale, mark as f64 / top, sd, Shape::Marks(probabilities))
+        Self::from_shares(scale, share_of(mark), sd, Shape::Marks(probabilities))
     }
 }
 
@@ -85,7 +106,7 @@ impl Estimate {
         self.grade
     }
 
-    /// The standard deviation, before the ends of the scale cut the distribution.
+    /// The standard deviation in points, before the ends of the scale cut the distribution.
     pub fn sd(&self) -> f64 {
         self.sd
     }
@@ -105,59 +126,83 @@ impl Estimate {
         (self.quantile(0.05).min(self.grade), self.quantile(0.95).max(self.grade))
     }
 
-    /// Whether the interval holds a grade, give or take rounding.
+    /// Whether the 90% [`interval`](Self::interval) holds a grade, give or take rounding.
     pub fn holds(&self, grade: f64) -> bool {
-        let ((low, high), slack) = (self.interval(), 1e-9 * self.scale().range());
-        (low - slack..=high + slack).contains(&grade)
+        let (low, high) = self.interval();
+        let tolerance = INTERVAL_TOLERANCE * self.scale.range();
+        (low - tolerance..=high + tolerance).contains(&grade)
     }
 
     /// The grade with this probability below it. Levels are cut to 0.01..0.99.
     pub fn quantile(&self, level: f64) -> f64 {
-        let level = Self::LEVELS[LEVELS - 1].min(Self::LEVELS[0].max(level));
+        let [lowest_level, .., highest_level] = Self::LEVELS;
+        let level = highest_level.min(lowest_level.max(level));
         let share = match &self.shape {
             Shape::Teacher => return self.grade,
             Shape::Normal { mean } => mean + self.sd / self.scale.range() * Normal::standard().inverse_cdf(level),
             Shape::Quantiles(quantiles) => interpolate(&Self::LEVELS, quantiles, level),
-            Shape::Marks(probabilities) => {
-                let mut below = 0.0;
-                let passed = probabilities.iter().take_while(|&p| {
-                    below += p;
-                    below < level
-                });
-                passed.count() as f64 / (probabilities.len().max(2) - 1) as f64
-            }
+            Shape::Marks(probabilities) => mark_share(mark_at_level(probabilities, level), probabilities.len()),
         };
         self.scale.clamp(self.scale.grade_at(share))
     }
 
-    /// The probabilities of evenly spaced marks: the model's own, or else of the scale's eleven tenths.
+    /// The probabilities of evenly spaced marks: the model's own, or else of the eleven at 0%, 10%, …, 100% of the
+    /// scale.
     pub fn marks(&self) -> Vec<f64> {
-        let below = |share: f64| match &self.shape {
+        if let Shape::Marks(probabilities) = &self.shape {
+            return probabilities.clone();
+        }
+        let mut probabilities = Vec::with_capacity(MARK_STEPS as usize + 1);
+        let mut below_mark = 0.0;
+        for mark in 0..MARK_STEPS {
+            let halfway_to_next = (f64::from(mark) + 0.5) / f64::from(MARK_STEPS);
+            let up_to_mark = self.cumulative_probability(halfway_to_next);
+            probabilities.push(up_to_mark - below_mark);
+            below_mark = up_to_mark;
+        }
+        probabilities.push(1.0 - below_mark);
+        probabilities
+    }
+
+    /// The probability of a grade up to this share of the scale, for any shape but [`Shape::Marks`].
+    fn cumulative_probability(&self, share: f64) -> f64 {
+        match &self.shape {
             Shape::Normal { mean } if self.sd > 0.0 => {
                 Normal::standard().cdf((share - mean) * self.scale.range() / self.sd)
             }
             Shape::Quantiles(quantiles) => interpolate(quantiles, &Self::LEVELS, share),
             _ => f64::from(self.scale.share_of(self.grade) <= share),
-        };
-        if let Shape::Marks(probabilities) = &self.shape {
-            return probabilities.clone();
         }
-        let inner = (0..10).map(|tenth| below((f64::from(tenth) + 0.5) / 10.0));
-        let edges: Vec<f64> = [0.0].into_iter().chain(inner).chain([1.0]).collect();
-        edges.windows(2).map(|edge| edge[1] - edge[0]).collect()
     }
 
-    /// −Σ p ln p over the [`marks`](Self::marks): Eq. 21 of the peer-assessment paper, with its lost minus sign.
+    /// The entropy in nats, −Σ p ln p over the [`marks`](Self::marks).
+    ///
+    /// It is Eq. 21 of the peer-assessment paper, with the minus sign that is missing there.
     pub fn entropy(&self) -> f64 {
         self.marks().iter().filter(|&&p| p > 0.0).map(|p| -p * p.ln()).sum()
     }
 }
 
-/// Piecewise linear, and constant beyond the ends.
-fn interpolate(xs: &[f64; LEVELS], ys: &[f64; LEVELS], x: f64) -> f64 {
+/// The share of the scale at which a mark lies, if `mark_count` marks are spread evenly over it.
+fn mark_share(mark: usize, mark_count: usize) -> f64 {
+    let top_mark = mark_count.max(2) - 1;
+    mark as f64 / top_mark as f64
+}
+
+/// The first mark at which the cumulative probability reaches a level, or one past the last if it never does.
+fn mark_at_level(probabilities: &[f64], level: f64) -> usize {
+    let cumulative = probabilities.iter().scan(0.0, |sum, probability| {
+        *sum += probability;
+        Some(*sum)
+    });
+    cumulative.take_while(|&probability| probability < level).count()
+}
+
+/// The value at x of the piecewise linear function through the points (xs, ys). It is constant beyond the ends.
+fn interpolate(xs: &[f64; LEVEL_COUNT], ys: &[f64; LEVEL_COUNT], x: f64) -> f64 {
     match xs.partition_point(|&knot| knot <= x) {
         0 => ys[0],
-        LEVELS => ys[LEVELS - 1],
+        LEVEL_COUNT => ys[LEVEL_COUNT - 1],
         i => ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1]),
     }
 }

@@ -1,6 +1,6 @@
 //! The names in a class, and the typed indices that stand for them.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Scales;
 
@@ -11,7 +11,7 @@ macro_rules! ids {
         pub struct $name(pub(crate) u32);
 
         impl $name {
-            /// Its place among the names in text order, from 0.
+            /// The id's place among the names of its kind in text order, from 0.
             pub fn index(self) -> usize {
                 self.0 as usize
             }
@@ -33,9 +33,49 @@ ids! {
 /// An id belongs to the roster that gave it out; with another's, a method that takes it may panic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
-    pub(crate) assignments: Vec<(String, Scales)>,
-    pub(crate) submissions: Vec<(AssignmentId, String)>,
+    pub(crate) assignments: Vec<AssignmentEntry>,
+    pub(crate) submissions: Vec<SubmissionEntry>,
     pub(crate) graders: Vec<String>,
+}
+
+/// An assignment in a roster. It is saved as the pair of its fields.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "(String, Scales)")]
+pub(crate) struct AssignmentEntry {
+    pub name: String,
+    pub scales: Scales,
+}
+
+impl From<(String, Scales)> for AssignmentEntry {
+    fn from((name, scales): (String, Scales)) -> Self {
+        Self { name, scales }
+    }
+}
+
+impl Serialize for AssignmentEntry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.name, self.scales).serialize(serializer)
+    }
+}
+
+/// A submission in a roster. It is saved as the pair of its fields.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "(AssignmentId, String)")]
+pub(crate) struct SubmissionEntry {
+    pub assignment: AssignmentId,
+    pub name: String,
+}
+
+impl From<(AssignmentId, String)> for SubmissionEntry {
+    fn from((assignment, name): (AssignmentId, String)) -> Self {
+        Self { assignment, name }
+    }
+}
+
+impl Serialize for SubmissionEntry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.assignment, &self.name).serialize(serializer)
+    }
 }
 
 impl Roster {
@@ -56,17 +96,18 @@ impl Roster {
 
     /// An assignment's name.
     pub fn assignment_name(&self, assignment: AssignmentId) -> &str {
-        &self.assignments[assignment.index()].0
+        &self.assignments[assignment.index()].name
     }
 
     /// The assignment that a submission answers.
     pub fn assignment_of(&self, submission: SubmissionId) -> AssignmentId {
-        self.submissions[submission.index()].0
+        self.submissions[submission.index()].assignment
     }
 
-    /// A submission's assignment and its own name.
+    /// The name of a submission's assignment, and the submission's own name.
     pub fn submission_name(&self, submission: SubmissionId) -> (&str, &str) {
-        (self.assignment_name(self.assignment_of(submission)), &self.submissions[submission.index()].1)
+        let entry = &self.submissions[submission.index()];
+        (self.assignment_name(entry.assignment), &entry.name)
     }
 
     /// A submission's name, behind its assignment's if the class has several: `ana` or `hw1/ana`.
@@ -82,19 +123,22 @@ impl Roster {
 
     /// The scales of a submission's assignment.
     pub fn scales(&self, submission: SubmissionId) -> Scales {
-        self.assignments[self.assignment_of(submission).index()].1
+        self.assignments[self.assignment_of(submission).index()].scales
     }
 
-    /// Finds a submission by name.
+    /// Finds a submission by its assignment's name and its own.
     pub fn submission(&self, assignment: &str, name: &str) -> Option<SubmissionId> {
-        let assignment = self.assignments.binary_search_by(|(other, _)| other.as_str().cmp(assignment)).ok()?;
-        let found =
-            self.submissions.binary_search_by(|(a, other)| (a.index(), other.as_str()).cmp(&(assignment, name)));
-        found.ok().map(|index| SubmissionId(index as u32))
+        let assignment_index = self.assignments.binary_search_by(|entry| entry.name.as_str().cmp(assignment)).ok()?;
+        let compare = |entry: &SubmissionEntry| {
+            entry.assignment.index().cmp(&assignment_index).then_with(|| entry.name.as_str().cmp(name))
+        };
+        let index = self.submissions.binary_search_by(compare).ok()?;
+        Some(SubmissionId(index as u32))
     }
 
     /// Finds a grader by name.
     pub fn grader(&self, name: &str) -> Option<GraderId> {
-        self.graders.binary_search_by(|other| other.as_str().cmp(name)).ok().map(|index| GraderId(index as u32))
+        let index = self.graders.binary_search_by(|grader| grader.as_str().cmp(name)).ok()?;
+        Some(GraderId(index as u32))
     }
 }

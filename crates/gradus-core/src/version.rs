@@ -1,3 +1,5 @@
+//! The version number of a stored format.
+
 use serde::{Deserialize, Serialize};
 
 /// The version field of a stored format. It is written as `N`, and refuses to be read from any other number.

@@ -2,49 +2,84 @@
 
 use crate::{Class, GraderId, SubmissionId};
 
-/// A submission's graders are each compared with at most this many who are nearer the teacher.
-const MAX_COMPARED: usize = 32;
+/// The most marks from nearer the teacher that each review of a submission is compared with. Chosen by hand, to keep
+/// the work linear where everyone reviews the same submission.
+const MAX_COMPARED_MARKS: usize = 32;
 
-/// A grader's last step on a shortest way from the teacher.
+/// A grader's last step on a shortest chain from the teacher. Each step joins two people who marked the same work.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tie {
-    /// Who comes before. Nothing for the teacher.
+    /// The grader who comes before in the chain. `None` if that is the teacher.
     pub via: Option<GraderId>,
-    /// 1 for one who reviewed work that the teacher graded.
+    /// The length of the chain: 1 for a grader who reviewed work that the teacher graded.
     pub steps: usize,
     /// How far apart the two marked that work, as a share of the scale: the least that any such step has.
     pub gap: f64,
 }
 
-/// For each grader, in the order of their ids. Nothing for one whom no chain reaches.
+/// A mark by someone who is already tied to the teacher, or by the teacher.
+struct TiedMark {
+    /// `None` for the teacher.
+    grader: Option<GraderId>,
+    share: f64,
+}
+
+/// Each grader's tie to the teacher, in the order of their ids. `None` for one whom no chain reaches.
 pub fn ties(class: &Class) -> Vec<Option<Tie>> {
-    let mut ties: Vec<Option<Tie>> = vec![None; class.roster().graders().len()];
-    let (mut open, mut seen): (Vec<SubmissionId>, _) =
-        (class.anchors().collect(), vec![false; class.roster().submissions().len()]);
-    open.iter().for_each(|id| seen[id.index()] = true);
-    for steps in 1.. {
-        let mut reached = Vec::new();
-        for id in std::mem::take(&mut open) {
-            let earlier =
-                class.reviews_of(id).iter().filter(|r| ties[r.grader.index()].is_some_and(|tie| tie.steps < steps));
-            let teacher = class.teacher_share(id).map(|share| (None, share));
-            let nearer: Vec<_> = earlier.map(|r| (Some(r.grader), r.share)).chain(teacher).take(MAX_COMPARED).collect();
-            for (review, &(via, share)) in
-                class.reviews_of(id).iter().flat_map(|r| nearer.iter().map(move |other| (r, other)))
-            {
-                let (tie, gap) = (&mut ties[review.grader.index()], (review.share - share).abs());
-                reached.extend(tie.is_none().then_some(review.grader));
-                if tie.is_none_or(|tie| tie.steps == steps && gap < tie.gap) {
-                    *tie = Some(Tie { via, steps, gap });
-                }
+    let mut ties = vec![None; class.roster().graders().len()];
+
+    // A breadth-first search from the work that the teacher graded.
+    let mut frontier: Vec<SubmissionId> = class.anchors().collect();
+    let mut is_seen = vec![false; class.roster().submissions().len()];
+    for submission in &frontier {
+        is_seen[submission.index()] = true;
+    }
+    let mut steps = 1;
+    while !frontier.is_empty() {
+        let mut newly_tied = Vec::new();
+        for submission in frontier.drain(..) {
+            tie_graders_of(class, submission, steps, &mut ties, &mut newly_tied);
+        }
+        for review in newly_tied.into_iter().flat_map(|grader| class.reviews_by(grader)) {
+            if !is_seen[review.submission.index()] {
+                is_seen[review.submission.index()] = true;
+                frontier.push(review.submission);
             }
         }
-        let next = reached.iter().flat_map(|&grader| class.reviews_by(grader)).map(|review| review.submission);
-        open.extend(next.filter(|id| !std::mem::replace(&mut seen[id.index()], true)));
-        if open.is_empty() {
-            break;
-        }
+        steps += 1;
     }
     ties
+}
+
+/// Ties a submission's graders, at a distance of `steps`, to the closest of its marks from nearer the teacher.
+///
+/// A grader keeps a tie that is shorter, or as short and as close. Those who had none are added to `newly_tied`.
+fn tie_graders_of(
+    class: &Class,
+    submission: SubmissionId,
+    steps: usize,
+    ties: &mut [Option<Tie>],
+    newly_tied: &mut Vec<GraderId>,
+) {
+    let reviews = class.reviews_of(submission);
+    let peer_marks = reviews
+        .iter()
+        .filter(|review| ties[review.grader.index()].is_some_and(|tie| tie.steps < steps))
+        .map(|review| TiedMark { grader: Some(review.grader), share: review.share });
+    let teacher_mark = class.teacher_share(submission).map(|share| TiedMark { grader: None, share });
+    let nearer_marks: Vec<TiedMark> = peer_marks.chain(teacher_mark).take(MAX_COMPARED_MARKS).collect();
+
+    for review in reviews {
+        let tie = &mut ties[review.grader.index()];
+        for mark in &nearer_marks {
+            let gap = (review.share - mark.share).abs();
+            if tie.is_none() {
+                newly_tied.push(review.grader);
+            }
+            if tie.is_none_or(|tie| tie.steps == steps && gap < tie.gap) {
+                *tie = Some(Tie { via: mark.grader, steps, gap });
+            }
+        }
+    }
 }

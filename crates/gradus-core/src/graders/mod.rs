@@ -5,108 +5,93 @@ mod flags;
 mod gaps;
 
 pub use self::chains::{Tie, ties};
-use self::gaps::Gaps;
+use self::flags::flag_graders;
+pub use self::flags::{Concern, Flag};
+use self::gaps::{Gap, Gaps};
 use crate::measures::mean;
 use crate::{Bias, Class, GraderId, Grades};
 
-/// The 95% point of the normal distribution.
-const Z: f64 = 1.644_853_626_951_472_7;
-/// A grader's agreement is pulled toward the class's by this many reviews before it becomes a mark.
-const BENEFIT_OF_DOUBT: f64 = 4.0;
-/// The prior deviation of a bias, for models that have none of their own.
-const BIAS_SD: f64 = 0.08;
+/// The 95% point of the standard normal distribution: a 90% interval reaches this many deviations to either side.
+const Z_95: f64 = 1.644_853_626_951_472_7;
+/// The number of reviews at the class's rate of agreement that are added to a grader's before it becomes a mark. Chosen
+/// by hand, so that one miss among a few reviews costs little.
+const AGREEMENT_PRIOR_REVIEWS: f64 = 4.0;
+/// The prior standard deviation of a bias, as a share of the scale, for models that estimate none. Chosen by hand.
+const PRIOR_BIAS_SD: f64 = 0.08;
 
 /// A value with its 90% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ranged {
-    /// The best guess.
+    /// The best estimate.
     pub value: f64,
     /// The interval's lower end.
     pub low: f64,
-    /// Its upper end.
+    /// The interval's upper end.
     pub high: f64,
 }
 
-/// What a flag is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Concern {
-    /// One mark for work that the others tell apart.
-    SameMark,
-    /// Marks that lie far from everyone else's.
-    FarFromEveryone,
-    /// One of a group whose members mark each other far above the rest of the class's view.
-    FavoursOwn,
-}
-
-impl Concern {
-    /// `same-mark`, `far-from-everyone` or `favours-own`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::SameMark => "same-mark",
-            Self::FarFromEveryone => "far-from-everyone",
-            Self::FavoursOwn => "favours-own",
-        }
-    }
-}
-
-/// Advice to look at a grader's reviews. It is no proof.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Flag {
-    /// What it is about.
-    pub concern: Concern,
-    /// The marks behind it, in words.
-    pub evidence: String,
-}
-
-/// One grader's reviewing.
+/// What one grader's reviews show of them: their bias, their agreement with others, and any flags.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
-    /// Who.
+    /// The grader whose record this is.
     pub grader: GraderId,
-    /// The reviews given.
+    /// The number of reviews that they gave.
     pub reviews: usize,
     /// How far above the others they mark, as a share of the scale.
     pub bias: Ranged,
     /// The share of their reviews that are near the teacher's grade or, without one, the other reviews' median.
-    /// Nothing if no review of theirs can be compared.
+    /// `None` if no review of theirs can be compared.
     pub agreement: Option<Ranged>,
     /// A suggested mark for the reviewing, from 0 to 1. Agreeing as often as the class does earns it in full.
     pub mark: Option<f64>,
-    /// What looks wrong.
+    /// Reasons to look at their reviews.
     pub flags: Vec<Flag>,
-}
-
-/// Wilson's interval.
-fn proportion(hits: f64, count: f64) -> Ranged {
-    let (centre, margin) = (hits + Z * Z / 2.0, Z * (hits * (count - hits) / count + Z * Z / 4.0).sqrt());
-    let (value, end) = (hits / count, |end: f64| (end / (count + Z * Z)).clamp(0.0, 1.0));
-    Ranged { value, low: end(centre - margin).min(value), high: end(centre + margin).max(value) }
 }
 
 /// The record of each grader, in the order of their ids.
 pub fn records(class: &Class, grades: &Grades) -> Vec<Record> {
     let gaps = Gaps::new(class);
-    let usual = mean(gaps.by_grader.iter().flatten().map(|gap| f64::from(gap.is_near()))).unwrap_or_default();
+    let agreements = gaps.by_grader.iter().flatten().map(|gap| f64::from(gap.is_agreement()));
+    let class_agreement = mean(agreements).unwrap_or_default();
     let record = |(grader, flags): (GraderId, Vec<Flag>)| {
-        let own = &gaps.by_grader[grader.index()];
-        let (count, hits) = (own.len() as f64, own.iter().filter(|gap| gap.is_near()).count() as f64);
-        let bias = grades.bias(grader).unwrap_or_else(|| {
-            let precision = count + (gaps.sd / BIAS_SD).powi(2);
-            Bias::new(own.iter().map(|gap| gap.size).sum::<f64>() / precision, gaps.sd / precision.sqrt())
-        });
-        let pulled = (hits + BENEFIT_OF_DOUBT * usual) / (count + BENEFIT_OF_DOUBT);
+        let grader_gaps = &gaps.by_grader[grader.index()];
+        let compared = grader_gaps.len() as f64;
+        let agreeing = grader_gaps.iter().filter(|gap| gap.is_agreement()).count() as f64;
+        let bias = grades.bias(grader).unwrap_or_else(|| bias_from_gaps(grader_gaps, gaps.sd));
         Record {
             grader,
             reviews: class.reviews_by(grader).len(),
-            bias: Ranged { value: bias.mean, low: bias.mean - Z * bias.sd, high: bias.mean + Z * bias.sd },
-            agreement: (count > 0.0).then(|| proportion(hits, count)),
-            mark: (count > 0.0 && usual > 0.0).then(|| (pulled / usual).min(1.0)),
+            bias: Ranged { value: bias.mean, low: bias.mean - Z_95 * bias.sd, high: bias.mean + Z_95 * bias.sd },
+            agreement: (compared > 0.0).then(|| wilson_interval(agreeing, compared)),
+            mark: reviewing_mark(agreeing, compared, class_agreement),
             flags,
         }
     };
-    class.roster().graders().zip(flags::raise(class, &gaps)).map(record).collect()
+    class.roster().graders().zip(flag_graders(class, &gaps)).map(record).collect()
+}
+
+/// The posterior of a bias with a normal prior, if each of a grader's gaps is that bias plus noise of `gap_sd`.
+fn bias_from_gaps(gaps: &[Gap<'_>], gap_sd: f64) -> Bias {
+    let prior_reviews = (gap_sd / PRIOR_BIAS_SD).powi(2);
+    let effective_reviews = gaps.len() as f64 + prior_reviews;
+    let total_gap: f64 = gaps.iter().map(|gap| gap.size).sum();
+    Bias::new(total_gap / effective_reviews, gap_sd / effective_reviews.sqrt())
+}
+
+/// A grader's rate of agreement, shrunk toward the class's, as a share of the class's and at most 1.
+fn reviewing_mark(agreeing: f64, compared: f64, class_agreement: f64) -> Option<f64> {
+    let shrunk = (agreeing + AGREEMENT_PRIOR_REVIEWS * class_agreement) / (compared + AGREEMENT_PRIOR_REVIEWS);
+    (compared > 0.0 && class_agreement > 0.0).then(|| (shrunk / class_agreement).min(1.0))
+}
+
+/// A proportion with Wilson's 90% score interval: (k + z²/2 ± z √(k (n − k)/n + z²/4)) / (n + z²).
+fn wilson_interval(successes: f64, trials: f64) -> Ranged {
+    let z_squared = Z_95 * Z_95;
+    let centre = successes + z_squared / 2.0;
+    let margin = Z_95 * (successes * (trials - successes) / trials + z_squared / 4.0).sqrt();
+    let as_proportion = |count: f64| (count / (trials + z_squared)).clamp(0.0, 1.0);
+    let value = successes / trials;
+    Ranged { value, low: as_proportion(centre - margin).min(value), high: as_proportion(centre + margin).max(value) }
 }

@@ -1,62 +1,28 @@
 //! What every model's fit has in common.
 
-use std::fmt;
+mod convergence;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::convergence::Convergence;
 use crate::{Class, Estimate, FormatVersion, GraderId, Roster, Scale, SubmissionId};
 
 /// How far above the others a grader marks, as a share of the peers' scale.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bias {
-    /// The best guess.
+    /// The best estimate of the bias.
     pub mean: f64,
-    /// Its uncertainty.
+    /// The standard deviation of that estimate.
     pub sd: f64,
 }
 
 impl Bias {
-    /// Both in shares of the scale.
+    /// A bias with this estimate and standard deviation, both as shares of the peers' scale.
     pub fn new(mean: f64, sd: f64) -> Self {
         Self { mean, sd }
-    }
-}
-
-/// The worst diagnostics of a sampler's run.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Convergence {
-    /// Draws of all chains together.
-    pub draws: usize,
-    /// Those whose trajectory diverged.
-    pub divergences: usize,
-    /// The largest R-hat.
-    pub max_rhat: f64,
-    /// The least bulk effective sample size.
-    pub min_ess: f64,
-}
-
-impl Convergence {
-    /// From a sampler's own diagnostics.
-    pub fn new(draws: usize, divergences: usize, max_rhat: f64, min_ess: f64) -> Self {
-        Self { draws, divergences, max_rhat, min_ess }
-    }
-
-    /// Any divergence, R-hat above 1.05, or under 100 effective draws.
-    ///
-    /// These are the worst of hundreds of parameters, so the bounds are wider than the usual ones for a single one.
-    pub fn is_poor(&self) -> bool {
-        !(self.divergences == 0 && self.max_rhat <= 1.05 && self.min_ess >= 100.0)
-    }
-}
-
-impl fmt::Display for Convergence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { draws, divergences, max_rhat, min_ess } = self;
-        let rhat = max_rhat.min(999.0);
-        write!(f, "{divergences} of {draws} draws diverged, R-hat up to {rhat:.3}, least effective size {min_ess:.0}")
     }
 }
 
@@ -79,17 +45,24 @@ impl Grades {
     ///
     /// So no model can change a teacher's grade, or make up a grade for work that nobody has seen.
     pub fn new(class: &Class, mut estimate: impl FnMut(SubmissionId, Scale) -> Option<Estimate>) -> Self {
-        let one = |submission: SubmissionId| {
+        let estimate_of = |submission: SubmissionId| {
             let scale = class.roster.scales(submission).teacher;
             match class.teacher_grade(submission) {
                 Some(grade) => Some(Estimate::from_teacher(scale, grade)),
                 None if class.reviews_of(submission).is_empty() => None,
-                None => estimate(submission, scale).filter(|e| e.grade().is_finite() && e.sd().is_finite()),
+                None => estimate(submission, scale)
+                    .filter(|estimate| estimate.grade().is_finite() && estimate.sd().is_finite()),
             }
         };
-        let (roster, estimates) = (Arc::clone(&class.roster), class.roster.submissions().map(one).collect());
-        let (biases, notes, warnings) = Default::default();
-        Self { format: FormatVersion, roster, estimates, biases, notes, warnings, convergence: None }
+        Self {
+            format: FormatVersion,
+            roster: Arc::clone(&class.roster),
+            estimates: class.roster.submissions().map(estimate_of).collect(),
+            biases: Vec::new(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            convergence: None,
+        }
     }
 
     /// Adds each grader's bias.
@@ -127,12 +100,12 @@ impl Grades {
         &self.roster
     }
 
-    /// The estimate, or nothing for a submission with no grade from anyone.
+    /// The estimate of a submission's grade. `None` for a submission with no grade from anyone.
     pub fn get(&self, submission: SubmissionId) -> Option<&Estimate> {
         self.estimates.get(submission.index())?.as_ref()
     }
 
-    /// The same by name.
+    /// The estimate of a submission's grade, found by its assignment's name and its own.
     pub fn find(&self, assignment: &str, submission: &str) -> Option<&Estimate> {
         self.get(self.roster.submission(assignment, submission)?)
     }
@@ -152,7 +125,7 @@ impl Grades {
         &self.warnings
     }
 
-    /// The diagnostics, if a sampler ran.
+    /// The sampler's diagnostics, if a sampler ran.
     pub fn convergence(&self) -> Option<Convergence> {
         self.convergence
     }
