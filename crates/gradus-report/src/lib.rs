@@ -1,14 +1,30 @@
 #![doc = include_str!("../README.md")]
 
-mod class;
-mod essays;
+mod charts;
+#[allow(deprecated)]
+mod compat;
+mod error;
+mod essay_view;
+mod explain;
+mod figures;
+mod handouts;
+mod html;
 pub mod plot;
+mod selection;
+mod sentences;
+mod tables;
 
-pub use class::charts::grade_plots;
-pub use class::{ClassReport, Given};
-pub use essays::{EssayReport, EssayView, Passage};
-
-/// A page or a chart could not be put together.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot render: {0}")]
-pub struct ReportError(String);
+pub use charts::grade_plots;
+#[allow(deprecated)]
+pub use compat::{ClassReport, EssayReport, Given};
+pub use error::ReportError;
+pub use essay_view::{EssayView, Passage, class_coverage};
+pub use explain::{Audience, explanation};
+pub use handouts::{handouts, handouts_of};
+pub use html::html_report;
+pub use selection::Selection;
+pub use sentences::{forecast, outlook, scorer_description, verdict, would_move};
+pub use tables::{
+    allocation_table, essay_tables, evaluation_table, graders_table, grades_table, grading_sheet, parts_table,
+    queue_table,
+};

@@ -137,7 +137,7 @@ pub fn figure(title: &str, subtitle: &str, panels: &[Panel], columns: usize) -> 
         }
         root.present()
     };
-    draw().map_err(|error| ReportError(error.to_string()))?;
+    draw().map_err(|error| ReportError::new(error))?;
     Ok(svg)
 }
 

@@ -1,0 +1,96 @@
+//! What the teacher is told about the results, a sentence at a time.
+
+use aea::Scorer;
+use gradus_core::Unit;
+use gradus_core::queue::Policy;
+use gradus_core::rounding::two_decimals;
+use gradus_grade::{AssignmentResult, Results, SubmissionRef, Verdict};
+
+use crate::selection::{Selection, label};
+
+/// A forecast tells the error after these numbers of further grades. Chosen by hand.
+const FORECAST_AFTER: [usize; 3] = [5, 10, 20];
+
+/// Whether an assignment's grades can be trusted, in a sentence or two.
+pub fn verdict(verdict: &Verdict) -> String {
+    match verdict {
+        Verdict::Reviews(verdict) => verdict.to_string(),
+        Verdict::Text(agreement) => agreement.to_string(),
+        Verdict::NoScorer(error) => format!("There are no suggestions yet. {error}."),
+        _ if verdict.is_trusted() => "These grades have been checked against yours.".to_owned(),
+        _ => "Do not rely on these grades yet.".to_owned(),
+    }
+}
+
+/// What ten more grades would buy in one assignment. Nothing if no estimate is left to improve.
+pub fn outlook(assignment: &AssignmentResult) -> Option<String> {
+    let errors = assignment.forecast();
+    let error_now = *errors.first().filter(|&&error| error > 0.0)?;
+    let more = AssignmentResult::NEXT_FEW.min(errors.len() - 1);
+    let advice = if assignment.buys_little() { " More grading buys little: you can publish." } else { "" };
+    Some(format!(
+        "A grade is expected to be {} points off yours; after {more} more of your grades, {}.{advice}",
+        two_decimals(error_now),
+        two_decimals(errors[more])
+    ))
+}
+
+/// What 5, 10 and 20 more grades would buy over all peer-reviewed work. Nothing if no estimate is left to improve.
+pub fn forecast(results: &Results, policy: Policy) -> Option<String> {
+    let peers = results.peers()?;
+    let [.., furthest] = FORECAST_AFTER;
+    let errors = peers.forecast(policy, furthest);
+    let error_now = *errors.first().filter(|&&error| error > 0.0)?;
+    let mut counts = FORECAST_AFTER.map(|count| count.min(errors.len() - 1)).to_vec();
+    counts.dedup();
+    let unit = Unit::of(peers.class().roster());
+    let later: Vec<String> =
+        counts.iter().map(|&count| format!("{} after {count}", unit.show(errors[count]))).collect();
+    Some(format!(
+        "The class's expected error is {} now; with more grades of yours, {}.",
+        unit.show(error_now),
+        later.join(", ")
+    ))
+}
+
+/// A published grade that stands, and what the model would give now.
+struct Move<'a> {
+    work: SubmissionRef<'a>,
+    published: f64,
+    now: f64,
+}
+
+impl<'a> Move<'a> {
+    fn of(work: SubmissionRef<'a>) -> Option<Self> {
+        Some(Self { work, published: work.submission.published?, now: work.submission.would_be? })
+    }
+
+    fn size(&self) -> f64 {
+        (self.now - self.published).abs()
+    }
+}
+
+/// A line for each published grade that the evidence would now move, the largest move first.
+pub fn would_move(results: &Results, selection: Selection<'_>) -> Vec<String> {
+    let assignments = selection.assignments(results);
+    let mut moves: Vec<Move<'_>> = selection.submissions(results).filter_map(Move::of).collect();
+    moves.sort_by(|a, b| b.size().total_cmp(&a.size()));
+    let line = |Move { work, published, now }| {
+        let name = label(work, &assignments);
+        format!("{name} was published as {} and would now be {}", two_decimals(published), two_decimals(now))
+    };
+    moves.into_iter().map(line).collect()
+}
+
+/// How an essay scorer was made, as a note.
+pub fn scorer_description(scorer: &Scorer) -> String {
+    let (min, max) = scorer.scale();
+    let dimensions = scorer.dimension().map(|count| format!(" in {count} dimensions")).unwrap_or_default();
+    format!(
+        "the scorer is {}{dimensions}, in {}, with {} passages of material; it gives {min} to {max} in steps of {}",
+        scorer.method(),
+        scorer.language(),
+        scorer.passages().len(),
+        scorer.step()
+    )
+}

@@ -1,0 +1,9 @@
+//! The results as tables. Their columns are a promise: a new one only ever comes last.
+
+pub mod essay_tables;
+mod grades;
+mod name_column;
+mod reviewing;
+
+pub use self::grades::{grades_table, grading_sheet, parts_table, queue_table};
+pub use self::reviewing::{allocation_table, evaluation_table, graders_table};
