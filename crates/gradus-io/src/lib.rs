@@ -24,7 +24,7 @@ mod times;
 pub use cells::{typed_grade, typed_id};
 pub use essays::{EssaySources, EssayText, LoadedEssays, PDF_THREAD};
 pub use file::Held;
-pub use gradebook::{Export, Filled};
+pub use gradebook::{Export, Filled, GradebookGrade};
 pub use guess::Content;
 pub use labels::Labels;
 pub use output::{Cell, Table, tidy, write_whole, zipped};

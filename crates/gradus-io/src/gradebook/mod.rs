@@ -1,11 +1,13 @@
 //! Fills grades into a platform's own gradebook file, and leaves every other byte as it is.
 
+mod grade;
 mod layout;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
+pub use self::grade::GradebookGrade;
 use self::layout::Layout;
 use crate::file::{Held, Sheet, Text, open_table};
 use crate::problem::{Findings, InputError, Problem, listed, quoted};
