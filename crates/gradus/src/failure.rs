@@ -6,22 +6,27 @@ use gradus_core::{FitError, SettingError};
 use gradus_course::CourseError;
 use gradus_io::InputError;
 
-use crate::console;
-
+/// Why a command stopped, in the words that the user is shown.
 pub enum Failure {
     /// The input or the call is wrong.
     Input(String),
+    /// Anything else, such as a full disk.
     Other(String),
 }
 
 impl Failure {
-    pub fn report(self) -> ExitCode {
-        let (status, message) = match self {
-            Self::Input(message) => (2, message),
-            Self::Other(message) => (1, message),
-        };
-        message.lines().for_each(|line| console::tell("error: ", line));
-        ExitCode::from(status)
+    pub fn message(&self) -> &str {
+        match self {
+            Self::Input(message) | Self::Other(message) => message,
+        }
+    }
+
+    /// Wrong input has the status that clap gives a wrong flag.
+    pub fn exit_code(&self) -> ExitCode {
+        match self {
+            Self::Input(_) => ExitCode::from(2),
+            Self::Other(_) => ExitCode::FAILURE,
+        }
     }
 }
 

@@ -1,114 +1,75 @@
-//! From the flags to a class, with every row accounted for on standard error.
+//! Reading a class from the files that the flags name, with every row accounted for on standard error.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use gradus_course::{Course, Options};
+use gradus_course::Course;
 use gradus_io::{Loaded, Problem, Sources, Table};
 
 use crate::args::{ClassArgs, InputArgs};
-use crate::console::{refuse_to_overwrite, save_table, tell};
 use crate::failure::Failure;
+use crate::files::{refuse_to_overwrite, save_table};
+use crate::stderr;
 
-const SHOWN: usize = 5;
-
-/// The first few, and where the rest are.
-pub fn tell_some(prefix: &str, lines: &[impl std::fmt::Display], rest: &str) {
-    lines.iter().take(SHOWN).for_each(|line| tell(prefix, line));
-    if lines.len() > SHOWN {
-        tell(prefix, format!("and {} more; {rest}", lines.len() - SHOWN));
+/// Opens the course, if its folder is given in place of files.
+pub fn open_course(args: &InputArgs) -> Result<Option<Course>, Failure> {
+    let Some(folder) = args.reviews.iter().find(|path| Course::is_in(path)) else { return Ok(None) };
+    if args.reviews.len() > 1 {
+        return Err(Failure::Input("give a course alone: add other reviews to it in `gradus serve`".to_owned()));
     }
+    Ok(Some(Course::open(folder)?))
+}
+
+pub fn sources(args: &InputArgs) -> Sources {
+    let mut sources = Sources::new(&args.reviews);
+    sources.teacher = args.teacher.clone();
+    sources.scale = args.scale;
+    sources.scales = args.scales.clone();
+    sources.roster = args.roster.clone();
+    sources.labels = args.labels.clone();
+    sources.columns = args.column.clone();
+    sources.matrix_rows = args.rows;
+    sources.sheet = args.sheet.clone();
+    sources.name_by_file = args.name_by_file;
+    sources
+}
+
+/// Reads the class from its files or its course, and says what was used and what was not.
+pub fn read_class(args: &ClassArgs) -> Result<Loaded, Failure> {
+    if let Some(path) = &args.input.skipped {
+        refuse_to_overwrite(args.inputs(), path)?;
+    }
+    let mut sources = sources(&args.input);
+    sources.published = args.published.clone();
+    sources.count_self_reviews = args.count_self_reviews;
+    let loaded = match open_course(&args.input)? {
+        Some(course) => course.load(sources)?,
+        None => sources.load()?,
+    };
+    report_rows(&args.input, loaded.used, &loaded.skipped, &loaded.notes, &loaded.warnings)?;
+    Ok(loaded)
+}
+
+/// Says how many rows were used and which were not, and writes the file of `--skipped`.
+pub fn report_rows(
+    args: &InputArgs,
+    used: usize,
+    skipped: &[Problem],
+    notes: &[String],
+    warnings: &[String],
+) -> Result<(), Failure> {
+    notes.iter().for_each(stderr::note);
+    stderr::line(format!("rows used: {used}, skipped: {}", skipped.len()));
+    stderr::first_few("skipped", skipped.iter(), "--skipped FILE lists them all");
+    warnings.iter().for_each(stderr::warning);
+    let Some(path) = &args.skipped else { return Ok(()) };
+    refuse_to_overwrite(args.inputs(), path)?;
+    save_skipped(path, skipped)
 }
 
 pub fn save_skipped(path: &Path, skipped: &[Problem]) -> Result<(), Failure> {
-    let row = |p: &Problem| {
-        [p.file.display().to_string().into(), p.row.map(|row| row as usize).into(), p.message.clone().into()]
-    };
-    save_table(path, &Table::new(["file", "row", "reason"], skipped.iter().map(row)))
-}
-
-impl InputArgs {
-    /// The course, if a folder of one is given.
-    pub fn course(&self) -> Result<Option<Course>, Failure> {
-        match self.reviews.iter().find(|path| Course::is_in(path)) {
-            Some(_) if self.reviews.len() > 1 => {
-                Err(Failure::Input("give a course alone: add other reviews to it in `gradus serve`".to_owned()))
-            }
-            folder => Ok(folder.map(|folder| Course::open(folder)).transpose()?),
-        }
-    }
-
-    pub fn sources(&self) -> Sources {
-        let mut sources = Sources::new(&self.reviews);
-        (sources.teacher, sources.scales, sources.roster) =
-            (self.teacher.clone(), self.scales.clone(), self.roster.clone());
-        (sources.labels, sources.columns, sources.sheet) =
-            (self.labels.clone(), self.column.clone(), self.sheet.clone());
-        (sources.scale, sources.matrix_rows, sources.name_by_file) = (self.scale, self.rows, self.name_by_file);
-        sources
-    }
-
-    fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.reviews.iter().chain(&self.teacher).chain(&self.scales).chain(&self.roster)
-    }
-
-    pub fn account(
-        &self,
-        used: usize,
-        skipped: &[Problem],
-        notes: &[String],
-        warnings: &[String],
-    ) -> Result<(), Failure> {
-        notes.iter().for_each(|note| tell("note: ", note));
-        tell("", format!("rows used: {used}, skipped: {}", skipped.len()));
-        tell_some("skipped: ", skipped, "--skipped FILE lists them all");
-        warnings.iter().for_each(|warning| tell("warning: ", warning));
-        let Some(path) = &self.skipped else { return Ok(()) };
-        refuse_to_overwrite(self.files(), path)?;
-        save_skipped(path, skipped)
-    }
-}
-
-impl ClassArgs {
-    pub fn options(&self) -> Result<Options, Failure> {
-        let mut options = Options::new(self.model);
-        (options.author_history, options.step) = (self.author_history, self.step);
-        options.letters = self.letters.as_ref().or(self.input.labels.as_ref()).cloned();
-        if let Some(course) = self.input.course()? {
-            options.step = options.step.or(course.step()?);
-        }
-        Ok(options)
-    }
-
-    pub fn refuse_to_overwrite(&self, output: &Path) -> Result<(), Failure> {
-        refuse_to_overwrite(self.input.files().chain(&self.published), output)
-    }
-
-    pub fn load(&self) -> Result<Loaded, Failure> {
-        self.input.skipped.iter().try_for_each(|path| self.refuse_to_overwrite(path))?;
-        let mut sources = self.input.sources();
-        (sources.published, sources.count_self_reviews) = (self.published.clone(), self.count_self_reviews);
-        let loaded = match self.input.course()? {
-            Some(course) => course.load(sources)?,
-            None => sources.load()?,
-        };
-        self.input.account(loaded.used, &loaded.skipped, &loaded.notes, &loaded.warnings)?;
-        Ok(loaded)
-    }
-
-    /// What the report says of the call.
-    pub fn describe(&self, loaded: &Loaded) -> Vec<String> {
-        // In text order, so that the order of the files changes no byte.
-        let mut files: Vec<String> =
-            self.input.files().chain(&self.published).map(|path| path.display().to_string()).collect();
-        files.sort();
-        let (version, own) =
-            (env!("CARGO_PKG_VERSION"), if self.count_self_reviews { "count" } else { "do not count" });
-        let mut notes = loaded.notes.clone();
-        notes.sort();
-        notes.insert(
-            0,
-            format!("gradus {version} read {} rows of {}. Self-reviews {own}.", loaded.used, files.join(", ")),
-        );
-        notes
-    }
+    let rows = skipped.iter().map(|problem| {
+        let row_number = problem.row.map(|row| row as usize);
+        [problem.file.display().to_string().into(), row_number.into(), problem.message.clone().into()]
+    });
+    save_table(path, &Table::new(["file", "row", "reason"], rows))
 }

@@ -1,53 +1,63 @@
-//! The `gradus` command: a thin front on `gradus-course`.
+//! The `gradus` command. It turns flags into calls of the libraries, and their results into tables, files and messages.
 
 mod args;
 mod commands;
-mod console;
-mod essays;
-mod examples;
 mod failure;
+mod files;
+mod fit;
 mod input;
-mod platform;
 mod progress;
-mod serve;
-mod simulate;
+mod stderr;
+mod stdout;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 
-use crate::args::{Cli, Command};
+use crate::args::Cli;
 use crate::failure::Failure;
 
-fn run(Cli { command, common }: &Cli) -> Result<(), Failure> {
-    if common.verbose {
-        tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).with_writer(std::io::stderr).init();
-    }
-    if let Some(threads) = common.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-        pool.map_err(|error| Failure::Other(format!("cannot start {threads} threads: {error}")))?;
-    }
-    console::stop_on_interrupt();
-    console::hush_pdf_reader();
-    match command {
-        Command::Grade(args) => commands::grade(args, common),
-        Command::Next(args) => commands::next(args, common),
-        Command::Evaluate(args) => commands::evaluate(args, common),
-        Command::Explain(args) => commands::explain(args, common),
-        Command::Essays(command) => essays::run(command, common),
-        Command::Serve(args) => serve::run(args, common),
-        Command::Import(args) => platform::import(args, common),
-        Command::Export(args) => platform::export(args, common),
-        Command::Assign(args) => platform::assign(args, common),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "gradus", &mut script);
-            console::print_bytes(&script)
+fn main() -> ExitCode {
+    match run(&Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            for line in failure.message().lines() {
+                stderr::labelled("error", line);
+            }
+            failure.exit_code()
         }
-        Command::Simulate(args) => simulate::run(args, common),
     }
 }
 
-fn main() -> ExitCode {
-    run(&Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+fn run(cli: &Cli) -> Result<(), Failure> {
+    if cli.global.verbose {
+        tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).with_writer(std::io::stderr).init();
+    }
+    if let Some(threads) = cli.global.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global().map_err(|error| Failure::Other(format!("cannot start {threads} threads: {error}")))?;
+    }
+    exit_on_interrupt();
+    hide_pdf_readers_panics();
+    commands::run(&cli.command, &cli.global)
+}
+
+/// On Ctrl-C, finishes the file that is being written and exits.
+fn exit_on_interrupt() {
+    // If no handler can be set, Ctrl-C still stops the program.
+    let _ = ctrlc::set_handler(|| {
+        let _write_lock = files::lock_writing();
+        stderr::line("\ninterrupted");
+        std::process::exit(1);
+    });
+}
+
+/// A PDF on which its reader panics is listed as unreadable, so the panic's own message would only alarm.
+fn hide_pdf_readers_panics() {
+    let default_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some(gradus_io::PDF_THREAD) {
+            default_hook(panic);
+        }
+    }));
 }

@@ -1,0 +1,131 @@
+//! The flags of the commands that read peer reviews.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use gradus_core::Scale;
+use gradus_core::queue::Policy;
+use gradus_course::Method;
+use gradus_io::{Labels, MatrixRows, Sources};
+
+use super::values;
+
+#[derive(Args)]
+pub struct InputArgs {
+    /// Exports of Moodle, Canvas, Open edX or a form; a matrix; tables of assignment,submission,grader,grade; or the
+    /// folder of a course
+    #[arg(required = true)]
+    pub reviews: Vec<PathBuf>,
+    /// Your own grades, which are final: assignment,submission,grade
+    #[arg(long, value_name = "FILE")]
+    pub teacher: Vec<PathBuf>,
+    /// The lowest and the highest grade [default: the export's, or inferred with a warning]
+    #[arg(long, value_name = "MIN..MAX", allow_hyphen_values = true)]
+    pub scale: Option<Scale>,
+    /// Scales that differ: assignment,min,max,teacher_min,teacher_max
+    #[arg(long, value_name = "FILE")]
+    pub scales: Option<PathBuf>,
+    /// Everyone in the course, to show who is missing. With a `group` column, each group has one submission
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// Grades that are words: bad,good,excellent or A=90,B=80,F=0
+    #[arg(long, value_name = "WORDS")]
+    pub labels: Option<Labels>,
+    /// Which column is which, as in grader=Reviewer; may be repeated
+    #[arg(long, value_name = "NAME=HEADER", value_parser = |text: &str| values::column(text, &Sources::COLUMNS))]
+    pub column: Vec<(String, String)>,
+    /// Who is down the side of a matrix
+    #[arg(long, value_parser = values::matrix_rows())]
+    pub rows: Option<MatrixRows>,
+    /// The sheet with the reviews, in a workbook that has several
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    /// Take each file that names no assignment for one of its own, called as the file is
+    #[arg(long)]
+    pub name_by_file: bool,
+    /// Write each row that was not used, with the reason
+    #[arg(long, value_name = "FILE")]
+    pub skipped: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ClassArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// How the grades are estimated
+    #[arg(long, default_value_t, ignore_case = true, value_parser = values::model())]
+    pub model: Method,
+    /// An earlier grades.csv that students have seen. Those grades stay, unless you have since given your own
+    #[arg(long, value_name = "FILE")]
+    pub published: Option<PathBuf>,
+    /// Round the model's grades to multiples of this
+    #[arg(long, value_parser = values::step)]
+    pub step: Option<f64>,
+    /// Also give letters, each from its lowest grade: A=90,B=80,F=0 [default: --labels]
+    #[arg(long, value_name = "WORDS")]
+    pub letters: Option<Labels>,
+    /// Let an author's other assignments count, in auto and linked
+    #[arg(long)]
+    pub author_history: bool,
+    /// Count self-reviews as peer reviews
+    #[arg(long)]
+    pub count_self_reviews: bool,
+}
+
+#[derive(Args)]
+pub struct GradeArgs {
+    #[command(flatten)]
+    pub class: ClassArgs,
+    /// Also write grades.csv, graders.csv, next.csv and report.html here
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Also write the grades as an Excel workbook
+    #[arg(long, value_name = "FILE")]
+    pub xlsx: Option<PathBuf>,
+    /// Also write a text file for each student, which explains their grades and names no grader
+    #[arg(long, value_name = "DIR")]
+    pub explanations: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct NextArgs {
+    #[command(flatten)]
+    pub class: ClassArgs,
+    /// How many to list
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    pub count: usize,
+    /// How they are chosen; auto takes doubtful and disputed work, and every fifth by lot
+    #[arg(long, default_value = "auto", value_parser = values::policy())]
+    pub policy: Policy,
+    /// Deal them out among these assistants
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub among: Vec<String>,
+    /// Also write a sheet (.csv or .xlsx) to fill in and give back as --teacher
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// A submission's or an author's id, or ASSIGNMENT/ID
+    pub submission: String,
+    #[command(flatten)]
+    pub class: ClassArgs,
+    /// Name no grader
+    #[arg(long)]
+    pub for_student: bool,
+}
+
+impl InputArgs {
+    /// Every file or folder that is read.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.reviews.iter().chain(&self.teacher).chain(&self.scales).chain(&self.roster)
+    }
+}
+
+impl ClassArgs {
+    /// Every file or folder that is read.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.input.inputs().chain(&self.published)
+    }
+}

@@ -1,0 +1,39 @@
+//! The flags of the commands that make a file for the course's platform.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// A grades.csv of `gradus grade`
+    #[arg(long, value_name = "FILE")]
+    pub grades: PathBuf,
+    /// Canvas's gradebook, or Moodle's gradebook or offline grading worksheet, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub gradebook: PathBuf,
+    /// Fill in this assignment alone
+    #[arg(long, value_name = "NAME")]
+    pub assignment: Option<String>,
+    /// The gradebook's column for it, where that cannot be told
+    #[arg(long, value_name = "HEADER")]
+    pub column: Option<String>,
+    /// Write the letters that `gradus grade --letters` gave, not the points
+    #[arg(long)]
+    pub letters: bool,
+    /// Write the gradebook here, and print the cells that changed [default: print the gradebook]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct AssignArgs {
+    /// A table with a column of ids, addresses or names, and optionally `group`; a gradebook will do
+    pub roster: PathBuf,
+    /// The reviews that each student gives
+    #[arg(long, value_name = "K")]
+    pub reviews: usize,
+    /// Everyone hands in their own work, and groups only keep their members from reviewing each other
+    #[arg(long)]
+    pub individual: bool,
+}

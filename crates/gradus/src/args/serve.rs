@@ -1,0 +1,21 @@
+//! The flags of `gradus serve`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+#[derive(Args)]
+pub struct ServeArgs {
+    /// The folder that keeps the course. It is made if need be
+    #[arg(value_name = "DIR", default_value = "gradus-course")]
+    pub folder: PathBuf,
+    /// 0 takes a free one
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    pub port: u16,
+    /// Only print the address
+    #[arg(long)]
+    pub no_open: bool,
+    /// Who the log says made the changes [default: your login]
+    #[arg(long)]
+    pub name: Option<String>,
+}

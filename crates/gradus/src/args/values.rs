@@ -1,0 +1,57 @@
+//! Parsers of the flags' values.
+
+use std::ops::Range;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use gradus_core::queue::Policy;
+use gradus_course::Method;
+use gradus_io::MatrixRows;
+
+/// The rounding steps that make sense on any scale, in points. Chosen by hand, to keep out 0, infinity and NaN.
+const STEPS: Range<f64> = 1e-9..1e12;
+
+/// A model of peer reviews, by name.
+pub fn model() -> impl TypedValueParser<Value = Method> {
+    let names = Method::ALL.iter().map(|method| PossibleValue::new(method.name()).help(method.about()));
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Method>())
+}
+
+/// A method of scoring essays, by name.
+pub fn essay_method() -> impl TypedValueParser<Value = aea::Method> {
+    let names = aea::Method::ALL.iter().map(|method| method.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<aea::Method>())
+}
+
+/// A policy of the queue, by name.
+pub fn policy() -> impl TypedValueParser<Value = Policy> {
+    let names = Policy::ALL.iter().map(|&(_, name)| name);
+    PossibleValuesParser::new(names).try_map(|wanted| {
+        let found = Policy::ALL.iter().find(|(_, name)| *name == wanted);
+        found.map(|&(policy, _)| policy).ok_or("no such policy")
+    })
+}
+
+/// Who is down the side of a matrix.
+pub fn matrix_rows() -> impl TypedValueParser<Value = MatrixRows> {
+    PossibleValuesParser::new(["graders", "authors"])
+        .map(|side| if side == "graders" { MatrixRows::Graders } else { MatrixRows::Authors })
+}
+
+/// `NAME=HEADER`, where the name is one of `known_names`.
+pub fn column(text: &str, known_names: &[&str]) -> Result<(String, String), String> {
+    let usage = || format!("give NAME=HEADER, where NAME is one of {}", known_names.join(", "));
+    let (name, header) = text.split_once('=').ok_or_else(usage)?;
+    let name = name.trim().to_lowercase();
+    if !known_names.contains(&name.as_str()) {
+        return Err(usage());
+    }
+    Ok((name, header.to_owned()))
+}
+
+/// A rounding step, with a decimal point or comma.
+pub fn step(text: &str) -> Result<f64, &'static str> {
+    match text.replace(',', ".").parse() {
+        Ok(step) if STEPS.contains(&step) => Ok(step),
+        _ => Err("give a positive number, such as 0.5"),
+    }
+}

@@ -1,0 +1,32 @@
+//! One module for each subcommand.
+
+mod assign;
+mod completions;
+mod essays;
+mod evaluate;
+mod explain;
+mod export;
+mod grade;
+mod import;
+mod next;
+mod serve;
+mod simulate;
+
+use crate::args::{Command, EssayCommand, GlobalArgs};
+use crate::failure::Failure;
+
+pub fn run(command: &Command, global: &GlobalArgs) -> Result<(), Failure> {
+    match command {
+        Command::Grade(args) => grade::run(args, global),
+        Command::Next(args) => next::run(args, global),
+        Command::Explain(args) => explain::run(args, global),
+        Command::Evaluate(args) => evaluate::run(args, global),
+        Command::Essays(EssayCommand::Grade(args)) => essays::run(args, global),
+        Command::Serve(args) => serve::run(args, global),
+        Command::Import(args) => import::run(args, global),
+        Command::Export(args) => export::run(args, global),
+        Command::Assign(args) => assign::run(args, global),
+        Command::Simulate(args) => simulate::run(args, global),
+        Command::Completions { shell } => completions::run(*shell),
+    }
+}
