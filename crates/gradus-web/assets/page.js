@@ -15,7 +15,7 @@ function upload(input) {
   if (!isTooLarge) input.form.requestSubmit();
 }
 
-for (const input of document.querySelectorAll('.drop input')) {
+for (const input of document.querySelectorAll('.drop-zone input')) {
   input.addEventListener('change', () => input.files.length && upload(input));
   // The whole page takes a drop: beside the box, the browser would leave the page to show the file.
   addEventListener('dragover', (event) => { event.preventDefault(); input.parentElement.classList.add('over'); });

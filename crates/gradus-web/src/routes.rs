@@ -1,103 +1,116 @@
-//! Which function answers which address.
+//! Which handler answers which URL.
 
 use std::sync::Arc;
 
-use askama::Template;
-use axum::extract::{DefaultBodyLimit, Request};
+use axum::extract::{DefaultBodyLimit, Request as RawRequest};
+use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Router, middleware};
-use gradus_report::EssayView;
 
-use crate::ask::{Ask, MAX_UPLOAD, Outcome, Trouble};
-use crate::desk::{Desk, Wait};
-use crate::frame::{Frame, Notice, render};
-use crate::guard::{self, Guard};
-use crate::pages::{class, draft, files, graders, log, publish, queue, student};
+use crate::access::{self, AccessGuard};
+use crate::assets::{ASSETS, Asset};
+use crate::http_error::{HttpError, HttpResult};
+use crate::notice::Notice;
+use crate::pages::{class, download, draft, error, files, gradebook, graders, log, publish, queue, student};
+use crate::request::{MAX_UPLOAD_BYTES, Request};
+use crate::state::{AppState, Wait};
 
-type Handler = fn(&Desk, &mut Ask) -> Outcome<Response>;
+type Handler = fn(&AppState, &mut Request) -> HttpResult<Response>;
 
-const PAGES: [(&str, Handler); 13] = [
+/// The routes that answer GET, and change nothing.
+const PAGES: &[(&str, Handler)] = &[
     ("", class::show),
     ("class", class::show),
     ("queue", queue::show),
     ("student", student::show),
-    ("graders", graders::all),
-    ("grader", graders::one),
+    ("graders", graders::show_all),
+    ("grader", graders::show_one),
     ("publish", publish::show),
-    ("gradebook", publish::gradebook),
-    ("download", publish::download),
+    ("gradebook", gradebook::show),
+    ("download", download::send),
     ("files", files::show),
     ("draft", draft::show),
     ("log", log::show),
-    ("fitted", |desk, ask| desk.frame(ask, "", Wait::Fully)?.current().map(|_| ().into_response())),
+    ("fitted", wait_until_fitted),
 ];
 
-/// Each with the page that says why it failed.
-const ACTIONS: [(&str, Handler, Handler); 10] = [
-    ("grade", queue::grade, queue::show),
-    ("undo", queue::undo, queue::show),
-    ("override", student::grade, student::show),
-    ("release", publish::release, publish::show),
-    ("round", publish::round, publish::show),
-    ("fill", publish::fill, publish::show),
-    ("upload", files::upload, files::show),
-    ("example", files::example, files::show),
-    ("remove", files::remove, files::show),
-    ("settle", draft::settle, draft::show),
+/// A route that answers POST. If it succeeds, it redirects to a page.
+struct Action {
+    name: &'static str,
+    run: Handler,
+    /// The page with the action's form, which is shown with the error if the action fails.
+    form_page: Handler,
+}
+
+const ACTIONS: &[Action] = &[
+    Action { name: "grade", run: queue::grade, form_page: queue::show },
+    Action { name: "undo", run: queue::undo, form_page: queue::show },
+    Action { name: "override", run: student::grade, form_page: student::show },
+    Action { name: "release", run: publish::publish, form_page: publish::show },
+    Action { name: "round", run: publish::set_rounding, form_page: publish::show },
+    Action { name: "fill", run: gradebook::upload, form_page: publish::show },
+    Action { name: "upload", run: files::upload, form_page: files::show },
+    Action { name: "example", run: files::add_example, form_page: files::show },
+    Action { name: "remove", run: files::remove, form_page: files::show },
+    Action { name: "settle", run: draft::add_to_course, form_page: draft::show },
 ];
 
-#[derive(Template)]
-#[template(path = "trouble.html")]
-struct TroublePage {
-    frame: Frame,
-}
-
-fn answer(desk: &Desk, mut ask: Ask, read: Outcome<()>, handler: Handler, instead: Option<Handler>) -> Response {
-    read.and_then(|()| handler(desk, &mut ask)).unwrap_or_else(|Trouble { status, message }| {
-        let notice = Some(Notice { text: message, is_error: true });
-        ask.failure.clone_from(&notice);
-        let page = instead.and_then(|page| page(desk, &mut ask).ok()).or_else(|| {
-            let frame = desk.frame(&Ask::default(), "", Wait::Blink).unwrap_or_default();
-            render(&TroublePage { frame: Frame { notice, ..frame } }).ok()
-        });
-        (status, page.unwrap_or_default()).into_response()
-    })
-}
-
-/// Handlers wait for the disk and for fits, so each runs on a thread of its own.
-async fn serve(desk: Arc<Desk>, request: Request, handler: Handler, instead: Option<Handler>) -> Response {
-    let mut ask = Ask::default();
-    let read = ask.read(request).await;
-    let answered = tokio::task::spawn_blocking(move || answer(&desk, ask, read, handler, instead)).await;
-    answered.unwrap_or_else(|_| axum::http::StatusCode::INTERNAL_SERVER_ERROR.into_response())
-}
-
-pub(crate) fn router(desk: Arc<Desk>, guard: Guard) -> Router {
-    let (root, mut router) = (format!("/{}/", guard.token), Router::new());
-    let serving = |handler: Handler, instead: Option<Handler>| {
-        let desk = Arc::clone(&desk);
-        move |request: Request| serve(desk, request, handler, instead)
+pub(crate) fn router(state: Arc<AppState>, guard: AccessGuard) -> Router {
+    let root = format!("/{}/", guard.token);
+    let path = |name: &str| format!("{root}{name}");
+    let endpoint = |handler: Handler, form_page: Option<Handler>| {
+        let state = Arc::clone(&state);
+        move |raw: RawRequest| handle(state, raw, handler, form_page)
     };
-    for (name, page) in PAGES {
-        router = router.route(&format!("{root}{name}"), get(serving(page, None)));
+
+    let mut router = Router::new();
+    for &(name, page) in PAGES {
+        router = router.route(&path(name), get(endpoint(page, None)));
     }
-    // A page that showed a failed action has that action's address, which may be opened again.
-    for (name, action, page) in ACTIONS {
-        router = router.route(&format!("{root}{name}"), post(serving(action, Some(page))).get(serving(page, None)));
+    for action in ACTIONS {
+        // A page that showed a failed action has that action's URL, which may be opened again.
+        let methods = post(endpoint(action.run, Some(action.form_page))).get(endpoint(action.form_page, None));
+        router = router.route(&path(action.name), methods);
     }
-    for (name, kind, text) in [
-        ("page.css", "text/css", include_str!("../assets/page.css")),
-        ("essay.css", "text/css", EssayView::STYLE),
-        ("page.js", "text/javascript", include_str!("../assets/page.js")),
-        ("icon.svg", "image/svg+xml", include_str!("../assets/icon.svg")),
-    ] {
-        router = router.route(&format!("{root}{name}"), get(move || async move { ([(CONTENT_TYPE, kind)], text) }));
+    for Asset { name, content_type, text } in ASSETS {
+        router = router.route(&path(name), get(move || async move { ([(CONTENT_TYPE, content_type)], text) }));
     }
     router
         .route(&format!("/{}", guard.token), get(move || async move { Redirect::to(&root) }))
-        .fallback(serving(|_, _| Err(Trouble::missing("there is no such page")), None))
-        .layer(DefaultBodyLimit::max(MAX_UPLOAD))
-        .layer(middleware::from_fn_with_state(guard, guard::check))
+        .fallback(endpoint(no_such_page, None))
+        .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
+        .layer(middleware::from_fn_with_state(guard, access::check))
+}
+
+/// Handlers wait for the disk and for fits, so each runs on a thread of its own.
+async fn handle(state: Arc<AppState>, raw: RawRequest, handler: Handler, form_page: Option<Handler>) -> Response {
+    let mut request = Request::default();
+    let reading = request.read(raw).await;
+    let respond = move || match reading.and_then(|()| handler(&state, &mut request)) {
+        Ok(response) => response,
+        Err(error) => show_error(&state, &mut request, error, form_page),
+    };
+    let response = tokio::task::spawn_blocking(respond).await;
+    response.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+}
+
+/// Shows an error on the page of the form that led to it, or else on a page of its own.
+fn show_error(state: &AppState, request: &mut Request, error: HttpError, form_page: Option<Handler>) -> Response {
+    request.failure = Some(Notice::error(error.message));
+    let with_form = form_page.and_then(|show| show(state, request).ok());
+    let page = with_form.or_else(|| error::show(state, request).ok());
+    (error.status, page.unwrap_or_default()).into_response()
+}
+
+/// Answers, with no content, once the grades are those of the course's present revision.
+fn wait_until_fitted(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = state.layout(request, None, Wait::UntilFitted)?;
+    layout.current_standing()?;
+    Ok(().into_response())
+}
+
+fn no_such_page(_: &AppState, _: &mut Request) -> HttpResult<Response> {
+    Err(HttpError::not_found("there is no such page"))
 }

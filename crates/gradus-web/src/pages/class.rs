@@ -5,54 +5,85 @@ use axum::response::Response;
 use gradus_course::{Assignment, Line};
 use gradus_report::grade_plots;
 
-use crate::ask::{Ask, Outcome, Trouble};
-use crate::desk::{Desk, Wait};
-use crate::frame::{Frame, Slice, render};
-use crate::words;
+use super::files;
+use crate::http_error::{HttpError, HttpResult};
+use crate::layout::{Layout, Tab, render};
+use crate::paged_list::PagedList;
+use crate::refit::graded_count;
+use crate::request::Request;
+use crate::state::{AppState, Wait};
+use crate::{display, messages};
 
 const ORDERS: [(&str, &str); 4] =
     [("", "By name"), ("low", "Lowest first"), ("high", "Highest first"), ("doubt", "Least certain first")];
 
 #[derive(Template)]
 #[template(path = "class.html")]
-struct Page<'a> {
-    frame: &'a Frame,
+struct ClassPage<'a> {
+    layout: &'a Layout,
     assignment: &'a Assignment,
+    /// The plots, as SVG.
     plots: Vec<String>,
-    slice: Slice<&'a Line>,
+    list: PagedList<&'a Line>,
     order: &'a str,
-    flagged: usize,
+    graded_count: usize,
+    flagged_count: usize,
 }
 
-impl Page<'_> {
-    /// The interval's start and width, and the grade, in percent of the scale.
-    fn bar(&self, line: &Line) -> Option<[f64; 3]> {
+/// A grade and its interval, in percent of the scale.
+struct IntervalBar {
+    start: f64,
+    width: f64,
+    grade: f64,
+}
+
+impl ClassPage<'_> {
+    fn bar(&self, line: &Line) -> Option<IntervalBar> {
+        let percent = |value| (100.0 * self.assignment.scale.share_of(value)).round();
         let grade = line.grade?;
         let (low, high) = line.interval.unwrap_or((grade, grade));
-        let [low, high, grade] =
-            [low, high, grade].map(|value| (100.0 * self.assignment.scale.share_of(value)).round());
-        Some([low, high - low, grade])
+        Some(IntervalBar { start: percent(low), width: percent(high) - percent(low), grade: percent(grade) })
     }
 }
 
-pub fn show(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let frame = &desk.frame(ask, "class", Wait::Moment)?;
-    if frame.standing().assignments().is_empty() {
-        return super::files::show(desk, ask);
+pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = &state.layout(request, Some(Tab::Class), Wait::Short)?;
+    if !layout.has_assignments() {
+        return files::show(state, request);
     }
-    let (assignment, order) = (frame.assignment()?, ask.text("sort"));
+    let assignment = layout.assignment()?;
+    render(&ClassPage {
+        layout,
+        assignment,
+        plots: plots(assignment)?,
+        list: grade_list(layout, request, assignment),
+        order: request.text("sort"),
+        graded_count: graded_count(assignment),
+        flagged_count: unread_flagged_count(assignment),
+    })
+}
+
+/// How many essays have a flag and no grade of the teacher's.
+pub(super) fn unread_flagged_count(assignment: &Assignment) -> usize {
+    assignment.lines.iter().filter(|line| !line.flags.is_empty() && !line.is_teachers()).count()
+}
+
+fn plots(assignment: &Assignment) -> HttpResult<Vec<String>> {
     let grades: Vec<f64> = assignment.lines.iter().filter_map(|line| line.grade).collect();
-    let plots =
-        if grades.is_empty() { Ok(Vec::new()) } else { grade_plots(&grades, &assignment.held_out, assignment.scale) };
+    if grades.is_empty() {
+        return Ok(Vec::new());
+    }
+    grade_plots(&grades, &assignment.held_out, assignment.scale).map_err(HttpError::internal)
+}
+
+fn grade_list<'a>(layout: &Layout, request: &Request, assignment: &'a Assignment) -> PagedList<&'a Line> {
     let mut lines: Vec<&Line> = assignment.lines.iter().collect();
-    let key = |line: &Line| match (order, line.grade) {
+    let key = |line: &Line| match (request.text("sort"), line.grade) {
         ("low", Some(grade)) => grade,
         ("high", Some(grade)) => -grade,
         ("doubt", Some(_)) => line.interval.map_or(0.0, |(low, high)| low - high),
         _ => f64::MIN,
     };
-    lines.sort_by(|a, b| key(a).total_cmp(&key(b)));
-    let flagged = lines.iter().filter(|line| !line.flags.is_empty() && !line.is_teachers()).count();
-    let slice = Slice::new(frame, ask, lines, |line| format!("{} {}", line.name, line.flags.join(" ")));
-    render(&Page { frame, assignment, plots: plots.map_err(Trouble::internal)?, slice, order, flagged })
+    lines.sort_by(|left, right| key(left).total_cmp(&key(right)));
+    PagedList::new(layout.url("class"), request, lines, |line| format!("{} {}", line.name, line.flags.join(" ")))
 }

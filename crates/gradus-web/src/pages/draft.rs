@@ -1,16 +1,19 @@
-//! What was read from dropped files, and the settling of what is doubtful.
+//! What was read from dropped files, and the teacher's choices on how to read them.
 
 use askama::Template;
 use axum::response::Response;
 use gradus_course::{Draft, Preview};
 use gradus_io::{Content, MatrixRows, Sources};
 
-use crate::ask::{Ask, Outcome, Trouble};
-use crate::desk::{Desk, Wait};
-use crate::frame::{Frame, render};
-use crate::words;
+use super::files;
+use crate::http_error::{HttpError, HttpResult};
+use crate::layout::{Layout, Tab, render};
+use crate::messages;
+use crate::request::Request;
+use crate::state::{AppState, Wait};
 
-const PARTS: [(Content, &str); 7] = [
+/// What a file can hold, each with its label, which is also its value in the field `part`.
+const FILE_KINDS: [(Content, &str); 7] = [
     (Content::Reviews, "Peer reviews"),
     (Content::Grades, "My own grades"),
     (Content::Roster, "Roster"),
@@ -20,75 +23,105 @@ const PARTS: [(Content, &str); 7] = [
     (Content::Material, "Course material"),
 ];
 const ESSAY_COLUMNS: [&str; 3] = ["id", "text", "grade"];
-const SIDES: [(MatrixRows, &str); 2] = [(MatrixRows::Graders, "graders"), (MatrixRows::Authors, "authors")];
+/// Who can be in a matrix's rows, each with its value in the field `side`.
+const MATRIX_ROWS: [(MatrixRows, &str); 2] = [(MatrixRows::Graders, "graders"), (MatrixRows::Authors, "authors")];
 const SKIPPED_SHOWN: usize = 200;
 
 #[derive(Template)]
 #[template(path = "draft.html")]
-struct Page<'a> {
-    frame: Frame,
-    ask: &'a Ask,
+struct DraftPage<'a> {
+    layout: Layout,
+    request: &'a Request,
     draft: &'a Draft,
+    /// What adding the files would do, or why they cannot be read.
     preview: Result<Preview, String>,
+    /// The headers that the files have.
     headers: Vec<String>,
+    /// The columns that a header can be chosen for.
     columns: &'a [&'a str],
 }
 
-impl Page<'_> {
-    fn name(&self) -> &str {
-        self.preview.as_ref().ok().and_then(|preview| preview.given_name.as_deref()).unwrap_or(self.ask.text("name"))
+impl DraftPage<'_> {
+    fn assignment_name(&self) -> &str {
+        match &self.preview {
+            Ok(Preview { given_name: Some(name), .. }) => name,
+            _ => self.request.text("name"),
+        }
     }
 
-    fn is_known(&self) -> bool {
+    fn is_already_imported(&self) -> bool {
         self.preview.as_ref().is_ok_and(|preview| preview.is_known)
     }
 
+    /// Whether the files may lack the assignment's name.
     fn needs_name(&self) -> bool {
         self.preview.as_ref().ok().is_none_or(|preview| preview.given_name.is_some())
     }
 
     fn is_chosen(&self, column: &str, header: &str) -> bool {
-        self.draft.columns.iter().any(|(ours, theirs)| ours == column && theirs == header)
+        self.draft.columns.contains(&(column.to_owned(), header.to_owned()))
     }
 }
 
-/// The dropped files, with what the form says of them.
-fn settled(desk: &Desk, ask: &Ask) -> Outcome<(Draft, Outcome<()>)> {
-    let mut draft = desk
-        .drafts
-        .get(ask.text("id"))
-        .ok_or_else(|| Trouble::missing("those files are no longer held: drop them again"))?;
-    for (file, part) in draft.files.iter_mut().zip(ask.all("part")) {
-        file.1 = PARTS.iter().find(|(_, name)| *name == part).map_or(file.1, |(content, _)| *content);
+pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let mut layout = state.layout(request, Some(Tab::Files), Wait::Unnoticed)?;
+    let mut draft = cached_draft(state, request)?;
+    let preview = apply_choices(&mut draft, request).and_then(|()| Ok(state.course().preview(&draft)?));
+    if preview.is_err() {
+        // The page shows the preview's error, and a failed action has the same one.
+        layout.notice = None;
     }
-    let chosen = |ours: &str| Some((ours.to_owned(), ask.given(&format!("column-{ours}"))?.to_owned()));
-    draft.columns = columns(&draft).iter().copied().filter_map(chosen).collect();
-    (draft.assignment, draft.sheet) = (ask.given("name").map(str::to_owned), ask.given("sheet").map(str::to_owned));
-    draft.matrix_rows = SIDES.iter().find(|(_, name)| *name == ask.text("side")).map(|(side, _)| *side);
-    let mut parse = || {
-        let scale =
-            ask.given("max").map(|max| format!("{}..{max}", ask.given("min").unwrap_or("0")).parse()).transpose();
-        draft.scale = scale.map_err(|_| Trouble::refused("give the scale as two numbers, the lower first"))?;
-        draft.labels = ask.given("labels").map(str::parse).transpose().map_err(Trouble::refused)?;
-        Ok(())
-    };
-    let parsed = parse();
-    Ok((draft, parsed))
+    render(&DraftPage {
+        layout,
+        request,
+        draft: &draft,
+        preview: preview.map_err(|error| error.message),
+        headers: draft.headers(),
+        columns: columns(&draft),
+    })
+}
+
+pub fn add_to_course(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let mut draft = cached_draft(state, request)?;
+    apply_choices(&mut draft, request)?;
+    files::import(state, &draft)
+}
+
+fn cached_draft(state: &AppState, request: &Request) -> HttpResult<Draft> {
+    let draft = state.drafts.get(request.text("id"));
+    draft.ok_or_else(|| HttpError::not_found("those files are no longer held: drop them again"))
+}
+
+/// Copies the form's choices into a draft. Those that can be mistyped come last, so that an error loses no other.
+fn apply_choices(draft: &mut Draft, request: &Request) -> HttpResult<()> {
+    for ((_, content), label) in draft.files.iter_mut().zip(request.values("part")) {
+        if let Some(chosen) = option_of(&FILE_KINDS, label) {
+            *content = chosen;
+        }
+    }
+    draft.columns.clear();
+    for &column in columns(draft) {
+        if let Some(header) = request.optional(&format!("column-{column}")) {
+            draft.columns.push((column.to_owned(), header.to_owned()));
+        }
+    }
+    draft.assignment = request.optional("name").map(str::to_owned);
+    draft.sheet = request.optional("sheet").map(str::to_owned);
+    draft.matrix_rows = option_of(&MATRIX_ROWS, request.text("side"));
+
+    let min = request.optional("min").unwrap_or("0");
+    let scale = request.optional("max").map(|max| format!("{min}..{max}").parse()).transpose();
+    draft.scale = scale.map_err(|_| HttpError::invalid("give the scale as two numbers, the lower first"))?;
+    let labels = request.optional("labels").map(str::parse).transpose();
+    draft.labels = labels.map_err(HttpError::invalid)?;
+    Ok(())
+}
+
+/// The option of a drop-down list that has this label.
+fn option_of<T: Copy>(options: &[(T, &str)], chosen: &str) -> Option<T> {
+    options.iter().find(|(_, label)| *label == chosen).map(|(option, _)| *option)
 }
 
 fn columns(draft: &Draft) -> &'static [&'static str] {
     if draft.is_of_essays() { &ESSAY_COLUMNS } else { &Sources::COLUMNS }
-}
-
-pub fn show(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let (mut frame, (draft, parsed)) = (desk.frame(ask, "files", Wait::Blink)?, settled(desk, ask)?);
-    let preview = parsed.and_then(|()| Ok(desk.course().preview(&draft)?)).map_err(|trouble| trouble.message);
-    frame.notice.take_if(|_| preview.is_err());
-    render(&Page { frame, ask, draft: &draft, preview, headers: draft.headers(), columns: columns(&draft) })
-}
-
-pub fn settle(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let (draft, parsed) = settled(desk, ask)?;
-    parsed?;
-    super::files::import(desk, &draft)
 }

@@ -1,63 +1,87 @@
-//! The way in, and what has come in.
+//! Adding files, and the list of those that were added.
 
 use askama::Template;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::Response;
 use gradus_core::Scale;
-use gradus_course::{Draft, Import, Preview};
+use gradus_course::{Draft, Import};
 
-use crate::ask::{Ask, Outcome, Trouble};
-use crate::desk::{Desk, Wait};
-use crate::frame::{Frame, address, render};
-use crate::words;
+use crate::http_error::{HttpError, HttpResult};
+use crate::layout::{Layout, Tab, render};
+use crate::messages;
+use crate::request::Request;
+use crate::state::{AppState, Wait};
+use crate::url::Url;
+
+/// How many of an import's files its heading names. Chosen by hand, to fit a line.
+const NAMES_IN_HEADING: usize = 4;
 
 #[derive(Template)]
 #[template(path = "files.html")]
-struct Page {
-    frame: Frame,
+struct FilesPage {
+    layout: Layout,
     imports: Vec<Import>,
     has_example: bool,
 }
 
-pub fn show(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let (frame, imports) = (desk.frame(ask, "files", Wait::Moment)?, desk.course().imports()?);
-    render(&Page { frame, imports, has_example: desk.example.iter().next().is_some() })
-}
-
-pub fn upload(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let mut draft = Draft::default();
-    ask.files.drain(..).for_each(|(name, bytes)| draft.add(&name, bytes));
-    if draft.files.is_empty() {
-        return Err(Trouble::refused("no file was given: choose one"));
+impl FilesPage {
+    fn heading(&self, import: &Import) -> String {
+        let (named, others) = import.files.split_at(import.files.len().min(NAMES_IN_HEADING));
+        let names = named.join(", ");
+        if others.is_empty() { names } else { format!("{names} and {} more", others.len()) }
     }
-    Ok(Redirect::to(&address("draft", &[("id", &desk.drafts.put(draft).to_string())])).into_response())
 }
 
-/// Imports a draft, and goes on to its assignment.
-pub(super) fn import(desk: &Desk, draft: &Draft) -> Outcome<Response> {
-    let Preview { is_known, summary, assignments, .. } = desk.course().import(draft)?;
-    let text = if is_known {
+pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = state.layout(request, Some(Tab::Files), Wait::Short)?;
+    let imports = state.course().imports()?;
+    let has_example = state.example.iter().next().is_some();
+    render(&FilesPage { layout, imports, has_example })
+}
+
+/// Keeps the dropped files as a draft, and leads to its preview.
+pub fn upload(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let mut draft = Draft::default();
+    for file in request.files.drain(..) {
+        draft.add(&file.name, file.bytes);
+    }
+    if draft.files.is_empty() {
+        return Err(HttpError::invalid("no file was given: choose one"));
+    }
+    let id = state.drafts.insert(draft);
+    Ok(Url::new("draft").with("id", id).redirect())
+}
+
+/// Imports a draft, and leads to its last new assignment, or else its last one.
+pub(super) fn import(state: &AppState, draft: &Draft) -> HttpResult<Response> {
+    let imported = state.course().import(draft)?;
+    let text = if imported.is_known {
         "The course has this already, so nothing changed.".to_owned()
     } else if draft.is_example {
         "This class is invented, so try anything. It goes when you add a file of your own.".to_owned()
     } else {
-        format!("Added {summary}.")
+        format!("Added {}.", imported.summary)
     };
-    let shown = assignments.iter().rfind(|(.., is_known)| !is_known).or(assignments.last());
-    Ok(desk.done(&address("class", &[("a", shown.map_or("", |shown| &shown.0))]), text))
+    let last_new = imported.assignments.iter().rfind(|(.., is_known)| !is_known);
+    let name = last_new.or(imported.assignments.last()).map_or("", |(name, ..)| name);
+    Ok(state.redirect_with_notice(Url::new("class").with("a", name), text))
 }
 
-pub fn example(desk: &Desk, _: &mut Ask) -> Outcome<Response> {
-    if !desk.course().imports()?.is_empty() {
-        return Err(Trouble::refused("the example is for an empty course, and this one has files"));
+pub fn add_example(state: &AppState, _: &mut Request) -> HttpResult<Response> {
+    if !state.course().imports()?.is_empty() {
+        return Err(HttpError::invalid("the example is for an empty course, and this one has files"));
     }
     let mut draft = Draft::default();
-    desk.example.iter().for_each(|(name, bytes)| draft.add(&name.to_string_lossy(), bytes.to_vec()));
-    (draft.scale, draft.is_example) = (Some(Scale::TEN), true);
-    import(desk, &draft)
+    for (name, bytes) in state.example.iter() {
+        draft.add(&name.to_string_lossy(), bytes.to_vec());
+    }
+    draft.scale = Some(Scale::TEN);
+    draft.is_example = true;
+    import(state, &draft)
 }
 
-pub fn remove(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    desk.course().remove(ask.number("import")?)?;
-    desk.frame(ask, "files", Wait::Fully)?;
-    Ok(desk.done(&address("files", &[]), "Removed.".to_owned()))
+pub fn remove(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    state.course().remove(request.number("import")?)?;
+    // The next page must not offer an assignment that is gone.
+    state.layout(request, Some(Tab::Files), Wait::UntilFitted)?;
+    Ok(state.redirect_with_notice(Url::new("files"), "Removed.".to_owned()))
 }

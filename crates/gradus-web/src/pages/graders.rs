@@ -4,34 +4,59 @@ use askama::Template;
 use axum::response::Response;
 use gradus_course::GraderRecord;
 
-use crate::ask::{Ask, Outcome, Trouble};
-use crate::desk::{Desk, Wait};
-use crate::frame::{Frame, Slice, render};
-use crate::words;
+use crate::display;
+use crate::http_error::{HttpError, HttpResult};
+use crate::layout::{Layout, Tab, render};
+use crate::paged_list::PagedList;
+use crate::request::Request;
+use crate::state::{AppState, Wait};
 
 #[derive(Template)]
 #[template(path = "graders.html")]
-struct All<'a> {
-    frame: &'a Frame,
-    slice: Slice<GraderRecord<'a>>,
+struct GradersPage<'a> {
+    layout: &'a Layout,
+    list: PagedList<GraderRecord<'a>>,
 }
 
 #[derive(Template)]
 #[template(path = "grader.html")]
-struct One<'a> {
-    frame: &'a Frame,
+struct GraderPage<'a> {
+    layout: &'a Layout,
     grader: GraderRecord<'a>,
+    reviews: Vec<ReviewRow<'a>>,
 }
 
-pub fn all(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let frame = &desk.frame(ask, "graders", Wait::Moment)?;
-    let mut graders = frame.standing().graders();
+/// One review by a grader, beside what others made of the same work.
+struct ReviewRow<'a> {
+    assignment: &'a str,
+    submission: &'a str,
+    mark: Option<f64>,
+    other_reviews_median: Option<f64>,
+    /// The grade that the student is given.
+    grade: Option<f64>,
+}
+
+pub fn show_all(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = &state.layout(request, Some(Tab::Graders), Wait::Short)?;
+    let mut graders = layout.standing().graders();
     graders.sort_by_key(|grader| grader.record.flags.is_empty());
-    render(&All { frame, slice: Slice::new(frame, ask, graders, |grader| grader.name.to_owned()) })
+    let list = PagedList::new(layout.url("graders"), request, graders, |grader| grader.name.to_owned());
+    render(&GradersPage { layout, list })
 }
 
-pub fn one(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let (frame, name) = (&desk.frame(ask, "graders", Wait::Moment)?, ask.text("g"));
-    let grader = frame.standing().graders().into_iter().find(|grader| grader.name == name);
-    render(&One { frame, grader: grader.ok_or_else(|| Trouble::missing(format!("{name} has given no review")))? })
+pub fn show_one(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = &state.layout(request, Some(Tab::Graders), Wait::Short)?;
+    let name = request.text("g");
+    let grader = layout.standing().graders().into_iter().find(|grader| grader.name == name);
+    let grader = grader.ok_or_else(|| HttpError::not_found(format!("{name} has given no review")))?;
+    let reviews = review_rows(&grader);
+    render(&GraderPage { layout, grader, reviews })
+}
+
+fn review_rows<'a>(grader: &GraderRecord<'a>) -> Vec<ReviewRow<'a>> {
+    let mut rows = Vec::new();
+    for (assignment, submission, [mark, other_reviews_median, grade]) in grader.reviews() {
+        rows.push(ReviewRow { assignment, submission, mark, other_reviews_median, grade });
+    }
+    rows
 }

@@ -4,19 +4,23 @@ use askama::Template;
 use axum::response::Response;
 use gradus_course::Change;
 
-use crate::ask::{Ask, Outcome};
-use crate::desk::{Desk, Wait};
-use crate::frame::{Frame, render};
+use crate::http_error::HttpResult;
+use crate::layout::{Layout, Tab, render};
+use crate::request::Request;
+use crate::state::{AppState, Wait};
+
+const CHANGES_PER_PAGE: u32 = 100;
 
 #[derive(Template)]
 #[template(path = "log.html")]
-struct Page {
-    frame: Frame,
+struct LogPage {
+    layout: Layout,
     changes: Vec<Change>,
 }
 
-pub fn show(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let frame = desk.frame(ask, "log", Wait::Blink)?;
-    let changes = desk.course().log(ask.number("to").unwrap_or(i64::MAX), 100)?;
-    render(&Page { frame, changes })
+pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = state.layout(request, Some(Tab::Log), Wait::Unnoticed)?;
+    let last_revision = request.number("to").unwrap_or(i64::MAX);
+    let changes = state.course().log(last_revision, CHANGES_PER_PAGE)?;
+    render(&LogPage { layout, changes })
 }

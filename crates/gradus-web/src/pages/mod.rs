@@ -1,8 +1,12 @@
-//! One module a tab.
+//! One module for each page, with the actions of its forms. `grade_form` is a part that two pages share.
 
 pub mod class;
+pub mod download;
 pub mod draft;
+pub mod error;
 pub mod files;
+mod grade_form;
+pub mod gradebook;
 pub mod graders;
 pub mod log;
 pub mod publish;

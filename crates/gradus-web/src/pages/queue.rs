@@ -1,124 +1,153 @@
-//! Grading one submission after another, unswayed.
+//! Grading one submission after another, without seeing the peers' or the model's grades.
 
 use askama::Template;
 use axum::response::Response;
-use gradus_course::{Assignment, Change, Line};
-use gradus_io::typed_grade;
+use gradus_course::{Assignment, Change, Course, Line};
 use gradus_report::plot::{Panel, Series, figure};
 
-use crate::ask::{Ask, Outcome, Trouble};
-use crate::desk::{Desk, Wait};
-use crate::frame::{Frame, address, render};
-use crate::words;
-
-/// It has no mark of a peer or of the model.
-struct Work<'a> {
-    name: &'a str,
-    text: Option<String>,
-    flags: Vec<(&'a str, &'a str)>,
-    own: Option<f64>,
-}
+use super::grade_form;
+use crate::display;
+use crate::http_error::HttpResult;
+use crate::layout::{Layout, Tab, render};
+use crate::refit::graded_count;
+use crate::request::Request;
+use crate::state::{AppState, Wait};
+use crate::url::Url;
 
 #[derive(Template)]
 #[template(path = "queue.html")]
-struct Page<'a> {
-    frame: &'a Frame,
+struct QueuePage<'a> {
+    layout: &'a Layout,
     assignment: &'a Assignment,
+    /// The submission to grade, unless none is left.
     work: Option<Work<'a>>,
-    seen: i64,
-    typed: &'a str,
+    seen_revision: i64,
+    typed_grade: &'a str,
     skipped: Vec<&'a str>,
     undoable: Option<Change>,
-    graded: usize,
+    graded_count: usize,
+    /// The plot of the expected error, as SVG.
     plot: Option<String>,
 }
 
-impl Page<'_> {
-    fn skipping(&self, name: &str) -> String {
-        onward(self.frame, &[&self.skipped[..], &[name]].concat())
+/// What the teacher sees of a submission. It has no mark of a peer or of the model, which would sway them.
+struct Work<'a> {
+    name: &'a str,
+    text: Option<String>,
+    /// Each flag's name and evidence.
+    flags: Vec<(&'a str, &'a str)>,
+    /// The grade that the teacher has typed for it.
+    saved_grade: Option<f64>,
+}
+
+/// Where the teacher is in the queue.
+struct Progress<'a> {
+    next: Option<&'a Line>,
+    graded_count: usize,
+}
+
+impl QueuePage<'_> {
+    fn skip_url(&self, submission: &str) -> Url {
+        queue_url(self.layout, &self.skipped).with("skip", submission)
     }
 }
 
-fn onward(frame: &Frame, skipped: &[&str]) -> String {
-    let fields: Vec<_> =
-        [("a", frame.name.as_str())].into_iter().chain(skipped.iter().map(|&name| ("skip", name))).collect();
-    address("queue", &fields)
-}
+pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = &state.layout(request, Some(Tab::Queue), Wait::Unnoticed)?;
+    let assignment = layout.assignment()?;
+    let skipped = request.values("skip");
 
-fn plot(frame: &Frame, assignment: &Assignment) -> Option<String> {
-    let graded = assignment.lines.len() - assignment.queue.len();
-    let point = |count: usize, error: f64| [count as f64, error, error, error];
-    let past = frame.fit.history.get(&assignment.name)?.iter().map(|(&count, &error)| point(count, error));
-    let ahead = assignment.forecast.iter().enumerate().map(|(more, &error)| point(graded + more, error));
-    let series = vec![Series::line("as you graded", 0, past).points(), Series::line("forecast", 0, ahead).dashed()];
-    let panel = Panel::new("Expected error", "submissions graded by you", "points", series);
-    figure("", "", &[panel], 1).ok().filter(|_| assignment.forecast.len() > 1)
-}
-
-pub fn show(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let frame = &desk.frame(ask, "queue", Wait::Blink)?;
-    let (assignment, skipped, course) = (frame.assignment()?, ask.all("skip"), desk.course());
+    let course = state.course();
     // Read first, so that a grade which comes in meanwhile counts as unseen.
-    let seen = course.revision()?;
-    // While a large class is refitted, the last queue serves, less what has been graded since.
-    let (mut next, mut graded) = (assignment.line(ask.text("s")), assignment.lines.len() - assignment.queue.len());
-    for line in assignment.queue.iter().map(|&place| &assignment.lines[place]) {
-        if course.own_grade(&frame.name, &line.name)?.is_some() {
-            graded += 1;
-        } else if !skipped.contains(&line.name.as_str()) {
-            next = next.or(Some(line));
-            break;
-        }
-    }
-    let mut work = None;
-    if let Some(Line { name, .. }) = next {
-        let flags = frame.standing().essay(&frame.name, name).map(|view| view.flags).unwrap_or_default();
-        work = Some(Work {
-            name,
-            text: course.text(&frame.name, name)?,
-            flags,
-            own: course.own_grade(&frame.name, name)?,
-        });
-    }
-    let undoable = course.undoable(&frame.name)?;
+    let seen_revision = course.revision()?;
+    let progress = progress(&course, assignment, &skipped)?;
+    let line = assignment.line(request.submission()).or(progress.next);
+    let work = line.map(|line| work(&course, layout, &line.name)).transpose()?;
+    let undoable = course.undoable(&assignment.name)?;
     drop(course);
-    render(&Page {
-        frame,
+
+    render(&QueuePage {
+        layout,
         assignment,
         work,
-        seen,
-        typed: ask.text("grade"),
+        seen_revision,
+        typed_grade: request.text("grade"),
         skipped,
         undoable,
-        graded,
-        plot: plot(frame, assignment),
+        graded_count: progress.graded_count,
+        plot: error_plot(layout, assignment),
     })
 }
 
-/// Saves the grade in a form, and says so. It is on the disk by then.
-pub(super) fn save(desk: &Desk, ask: &Ask, frame: &Frame) -> Outcome<String> {
-    let (name, scale) = (ask.text("s"), frame.assignment()?.scale);
-    let unclear =
-        || Trouble::refused(format!("nothing was saved: type a grade from {} to {}", scale.min(), scale.max()));
-    let grade = typed_grade(ask.text("grade"), scale).ok_or_else(unclear)?;
-    desk.course().grade(&frame.name, name, grade, ask.text("note"), ask.number("seen")?)?;
-    Ok(format!("Saved {grade} for {name}."))
-}
-
-pub fn grade(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let frame = &desk.frame(ask, "queue", Wait::Never)?;
-    let mut text = save(desk, ask, frame)?;
-    if let Some(line) = frame.assignment()?.line(ask.text("s")) {
-        text.extend((!line.reviews.is_empty()).then(|| format!(" The peers gave {}.", words::listed(&line.reviews))));
-        let expected =
-            |(grade, interval)| format!(" The model expected {} ({}).", words::points(&grade), words::range(&interval));
-        text.extend(line.grade.zip(line.interval).map(expected));
+/// Saves a grade, reveals what the peers and the model gave, and leads to the next submission.
+pub fn grade(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = &state.layout(request, Some(Tab::Queue), Wait::Never)?;
+    let mut text = grade_form::save(state, request, layout)?;
+    if let Some(line) = layout.assignment()?.line(request.submission()) {
+        if !line.reviews.is_empty() {
+            text += &format!(" The peers gave {}.", display::points_list(&line.reviews));
+        }
+        if let Some((grade, interval)) = line.grade.zip(line.interval) {
+            text += &format!(" The model expected {} ({}).", display::points(&grade), display::interval(&interval));
+        }
     }
-    Ok(desk.done(&onward(frame, &ask.all("skip")), text))
+    Ok(state.redirect_with_notice(queue_url(layout, &request.values("skip")), text))
 }
 
-pub fn undo(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let Change { assignment, submission, was, .. } = desk.course().undo(ask.number("change")?)?;
-    let now = was.map_or("has no typed grade of yours".to_owned(), |grade| format!("has {grade} again"));
-    Ok(desk.done(&address("queue", &[("a", &assignment), ("s", &submission)]), format!("Undone: {submission} {now}.")))
+/// Takes a grade back, and leads to its submission.
+pub fn undo(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let undone = state.course().undo(request.number("change")?)?;
+    let text = match undone.was {
+        Some(grade) => format!("Undone: {} has {grade} again.", undone.submission),
+        None => format!("Undone: {} has no typed grade of yours.", undone.submission),
+    };
+    let url = Url::new("queue").with("a", undone.assignment).with("s", undone.submission);
+    Ok(state.redirect_with_notice(url, text))
+}
+
+/// The URL of whichever submission comes next, leaving out those that were skipped.
+fn queue_url(layout: &Layout, skipped: &[&str]) -> Url {
+    skipped.iter().fold(layout.url("queue"), |url, submission| url.with("skip", submission))
+}
+
+/// While a large class is refitted, the earlier fit's queue serves, less what has been graded since.
+fn progress<'a>(course: &Course, assignment: &'a Assignment, skipped: &[&str]) -> HttpResult<Progress<'a>> {
+    let mut progress = Progress { next: None, graded_count: graded_count(assignment) };
+    for &index in &assignment.queue {
+        let line = &assignment.lines[index];
+        if course.own_grade(&assignment.name, &line.name)?.is_some() {
+            progress.graded_count += 1;
+        } else if !skipped.contains(&line.name.as_str()) {
+            progress.next = Some(line);
+            break;
+        }
+    }
+    Ok(progress)
+}
+
+fn work<'a>(course: &Course, layout: &'a Layout, name: &'a str) -> HttpResult<Work<'a>> {
+    let assignment = &layout.assignment_name;
+    let essay = layout.standing().essay(assignment, name);
+    Ok(Work {
+        name,
+        text: course.text(assignment, name)?,
+        flags: essay.map(|essay| essay.flags).unwrap_or_default(),
+        saved_grade: course.own_grade(assignment, name)?,
+    })
+}
+
+/// The expected error against the number of the teacher's grades: so far, and as forecast.
+fn error_plot(layout: &Layout, assignment: &Assignment) -> Option<String> {
+    if assignment.forecast.len() < 2 {
+        return None;
+    }
+    // A point is x, y, and the two ends of a band, which these lines do not have.
+    let point = |count: usize, error: f64| [count as f64, error, error, error];
+    let graded = graded_count(assignment);
+    let history = layout.fit.error_history.get(&assignment.name)?;
+    let past = history.iter().map(|(&count, &error)| point(count, error));
+    let forecast = assignment.forecast.iter().enumerate().map(|(more, &error)| point(graded + more, error));
+    let series = vec![Series::line("as you graded", 0, past).points(), Series::line("forecast", 0, forecast).dashed()];
+    let panel = Panel::new("Expected error", "submissions graded by you", "points", series);
+    figure("", "", &[panel], 1).ok()
 }

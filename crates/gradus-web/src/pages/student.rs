@@ -4,39 +4,56 @@ use askama::Template;
 use axum::response::Response;
 use gradus_course::{Assignment, Change, Line};
 
-use crate::ask::{Ask, Outcome, Trouble};
-use crate::desk::{Desk, Wait};
-use crate::frame::{Frame, render};
-use crate::words;
+use super::grade_form;
+use crate::display;
+use crate::http_error::{HttpError, HttpResult};
+use crate::layout::{Layout, Tab, render};
+use crate::request::Request;
+use crate::state::{AppState, Wait};
 
 #[derive(Template)]
 #[template(path = "student.html")]
-struct Page<'a> {
-    frame: &'a Frame,
+struct StudentPage<'a> {
+    layout: &'a Layout,
+    request: &'a Request,
     assignment: &'a Assignment,
     line: &'a Line,
+    /// How a grade from peer reviews came about.
     explanation: Option<String>,
-    /// As HTML.
-    essay: Option<String>,
+    /// An essay that was graded by its text, with its flags and reasons.
+    essay_html: Option<String>,
+    /// The submitted text.
     text: Option<String>,
     graders: Vec<&'a str>,
     changes: Vec<Change>,
-    ask: &'a Ask,
 }
 
-pub fn show(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let frame = &desk.frame(ask, "class", Wait::Moment)?;
-    let (assignment, name, standing) = (frame.assignment()?, ask.text("s"), frame.standing());
-    let line =
-        assignment.line(name).ok_or_else(|| Trouble::missing(format!("{} has no submission {name}", frame.name)))?;
-    let essay = standing.essay(&frame.name, name).map(|view| view.html()).transpose().map_err(Trouble::internal)?;
-    let (explanation, graders) = (standing.explain(&frame.name, name), standing.graders_of(&frame.name, name));
-    let text = desk.course().text(&frame.name, name)?;
-    let changes = desk.course().log_of(&frame.name, name)?;
-    render(&Page { frame, assignment, line, explanation, essay, text, graders, changes, ask })
+pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = &state.layout(request, Some(Tab::Class), Wait::Short)?;
+    let standing = layout.standing();
+    let assignment = layout.assignment()?;
+    let line = layout.line(request.submission())?;
+    let essay = standing.essay(&assignment.name, &line.name);
+    let essay_html = essay.map(|essay| essay.html()).transpose().map_err(HttpError::internal)?;
+    let text = state.course().text(&assignment.name, &line.name)?;
+    let changes = state.course().log_of(&assignment.name, &line.name)?;
+    render(&StudentPage {
+        layout,
+        request,
+        assignment,
+        line,
+        explanation: standing.explain(&assignment.name, &line.name),
+        essay_html,
+        text,
+        graders: standing.graders_of(&assignment.name, &line.name),
+        changes,
+    })
 }
 
-pub fn grade(desk: &Desk, ask: &mut Ask) -> Outcome<Response> {
-    let frame = &desk.frame(ask, "class", Wait::Never)?;
-    Ok(desk.done(&frame.student(&frame.name, ask.text("s")), super::queue::save(desk, ask, frame)?))
+/// Saves the teacher's own grade, and leads back to the student.
+pub fn grade(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = &state.layout(request, Some(Tab::Class), Wait::Never)?;
+    let text = grade_form::save(state, request, layout)?;
+    let url = layout.student_url(&layout.assignment_name, request.submission());
+    Ok(state.redirect_with_notice(url, text))
 }

@@ -1,6 +1,4 @@
-//! The libraries' numbers and messages, as the page shows them.
-
-use gradus_core::graders::Ranged;
+//! The libraries' messages, as the page shows them.
 
 /// The libraries' remedies name the command's flags. The page has a field for each.
 const FLAGS: [(&str, &str); 15] = [
@@ -50,41 +48,6 @@ pub(crate) fn sentence(message: &str) -> String {
         text.push('.');
     }
     text
-}
-
-/// With at most two decimals.
-pub(crate) fn points(value: &f64) -> String {
-    ((100.0 * value).round() / 100.0 + 0.0).to_string()
-}
-
-/// With two decimals, for a column.
-pub(crate) fn aligned(value: &Option<f64>) -> String {
-    value.map_or("–".to_owned(), |value| format!("{value:.2}"))
-}
-
-pub(crate) fn range(&(low, high): &(f64, f64)) -> String {
-    let [low, high] = [low, high].map(|end| points(&((10.0 * end).round() / 10.0)));
-    if low == high { low } else { format!("{low} to {high}") }
-}
-
-pub(crate) fn listed(values: &[f64]) -> String {
-    values.iter().map(points).collect::<Vec<_>>().join(", ")
-}
-
-pub(crate) fn percent(share: &f64) -> String {
-    format!("{}%", (100.0 * share).round() + 0.0)
-}
-
-pub(crate) fn ranged(Ranged { low, high, .. }: &Ranged) -> String {
-    format!("{} to {}", percent(low), percent(high))
-}
-
-pub(crate) fn source(source: &str) -> &str {
-    match source {
-        "teacher" => "you",
-        "none" => "no grade",
-        other => other,
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,41 @@
+//! Values that one request leaves in memory for a later one.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use crate::sync::lock;
+
+/// Keeps the latest values, each under an id that can go into a URL or a form. An id is never used twice.
+pub(crate) struct Cache<T> {
+    capacity: usize,
+    entries: Mutex<Entries<T>>,
+}
+
+struct Entries<T> {
+    last_id: u64,
+    by_id: BTreeMap<u64, T>,
+}
+
+impl<T: Clone> Cache<T> {
+    pub fn new(capacity: usize) -> Self {
+        Self { capacity, entries: Mutex::new(Entries { last_id: 0, by_id: BTreeMap::new() }) }
+    }
+
+    /// Stores a value, and returns its id. If the cache is full, the oldest value is dropped.
+    pub fn insert(&self, value: T) -> u64 {
+        let mut entries = lock(&self.entries);
+        entries.last_id += 1;
+        let id = entries.last_id;
+        entries.by_id.insert(id, value);
+        if entries.by_id.len() > self.capacity {
+            entries.by_id.pop_first();
+        }
+        id
+    }
+
+    /// The value of an id, as a request gives it.
+    pub fn get(&self, id: &str) -> Option<T> {
+        let id = id.parse().ok()?;
+        lock(&self.entries).by_id.get(&id).cloned()
+    }
+}

@@ -1,0 +1,109 @@
+//! Refits the course in the background, so that no page has to wait for it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use gradus_core::Run;
+use gradus_course::{Assignment, Course, Standing};
+
+use crate::sync::lock;
+
+/// The grades of the latest fit that succeeded, and how the latest attempt went.
+#[derive(Clone, Default)]
+pub(crate) struct LatestFit {
+    pub standing: Arc<Standing>,
+    /// Why the latest attempt failed. The standing is then an earlier one.
+    pub failure: Option<String>,
+    /// How long the latest attempt took.
+    pub duration: Duration,
+    /// For each assignment, the expected error at each number of the teacher's grades since the server was started.
+    pub error_history: BTreeMap<String, BTreeMap<usize, f64>>,
+    attempted_revision: Option<i64>,
+    wanted_revision: i64,
+}
+
+impl LatestFit {
+    fn has_attempted(&self, revision: i64) -> bool {
+        self.attempted_revision.is_some_and(|attempted| attempted >= revision)
+    }
+
+    fn record_expected_errors(&mut self, standing: &Standing) {
+        self.error_history.retain(|name, _| standing.assignment(name).is_ok());
+        for assignment in standing.assignments() {
+            let graded = graded_count(assignment);
+            let history = self.error_history.entry(assignment.name.clone()).or_default();
+            // Grades that were taken back leave the curve.
+            history.retain(|&count, _| count < graded);
+            if let Some(&error) = assignment.forecast.first() {
+                history.insert(graded, error);
+            }
+        }
+    }
+}
+
+/// How many submissions the teacher had graded when the assignment was fitted.
+pub(crate) fn graded_count(assignment: &Assignment) -> usize {
+    assignment.lines.len() - assignment.queue.len()
+}
+
+/// A thread that fits the course whenever a page wants a newer revision.
+#[derive(Default)]
+pub(crate) struct Refitter {
+    latest: Mutex<LatestFit>,
+    changed: Condvar,
+}
+
+impl Refitter {
+    /// Starts the thread. `course` is a connection of its own, so that a fit blocks no request.
+    pub fn start(course: Course, seed: u64) -> std::io::Result<Arc<Self>> {
+        let refitter = Arc::new(Self::default());
+        let shared = Arc::clone(&refitter);
+        std::thread::Builder::new().name("refit".to_owned()).spawn(move || {
+            loop {
+                shared.refit_when_wanted(&course, seed);
+            }
+        })?;
+        Ok(refitter)
+    }
+
+    fn refit_when_wanted(&self, course: &Course, seed: u64) {
+        let woken = self.changed.wait_while(lock(&self.latest), |fit| fit.has_attempted(fit.wanted_revision));
+        let fit = woken.unwrap_or_else(PoisonError::into_inner);
+        let earlier = Arc::clone(&fit.standing);
+        let wanted = fit.wanted_revision;
+        drop(fit);
+
+        let started = Instant::now();
+        let result = course.standing(&earlier, &Run::new(seed));
+
+        let mut fit = lock(&self.latest);
+        fit.duration = started.elapsed();
+        tracing::debug!(wanted, took = ?fit.duration, "refitted");
+        match result {
+            Ok(standing) => {
+                fit.record_expected_errors(&standing);
+                fit.attempted_revision = Some(wanted.max(standing.revision()));
+                fit.failure = None;
+                fit.standing = Arc::new(standing);
+            }
+            Err(error) => {
+                fit.attempted_revision = Some(wanted);
+                fit.failure = Some(error.to_string());
+            }
+        }
+        self.changed.notify_all();
+    }
+
+    /// Asks for a fit of this revision, and returns it, or the latest one if the time runs out. `timeout` is given the
+    /// latest fit, and says how long to wait.
+    pub fn wait_for(&self, revision: i64, timeout: impl FnOnce(&LatestFit) -> Duration) -> LatestFit {
+        let mut fit = lock(&self.latest);
+        fit.wanted_revision = fit.wanted_revision.max(revision);
+        self.changed.notify_all();
+        let timeout = timeout(&fit);
+        let woken = self.changed.wait_timeout_while(fit, timeout, |fit| !fit.has_attempted(revision));
+        let (fit, _) = woken.unwrap_or_else(PoisonError::into_inner);
+        fit.clone()
+    }
+}

@@ -1,0 +1,70 @@
+//! Listening on a port of this computer.
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+
+use axum::serve::ListenerExt;
+use gradus_course::{Course, CourseError};
+
+use crate::access::AccessGuard;
+use crate::refit::Refitter;
+use crate::routes;
+use crate::settings::Settings;
+use crate::state::AppState;
+
+/// The page cannot be served.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServeError {
+    /// The port is taken, or not allowed.
+    #[error("cannot listen on port {0} ({1}): give another port, or 0 for a free one")]
+    Port(u16, io::Error),
+    /// The course cannot be read.
+    #[error(transparent)]
+    Course(#[from] CourseError),
+    /// The system refuses a thread, a socket or random bytes.
+    #[error("cannot serve the page: {0}")]
+    System(#[from] io::Error),
+}
+
+/// The web server of one course. It listens from the time it is bound, and answers once it is run.
+pub struct Server {
+    listener: TcpListener,
+    guard: AccessGuard,
+    state: Arc<AppState>,
+}
+
+impl Server {
+    /// Takes the port, draws the access token, and starts the first fit.
+    pub fn bind(course: Course, settings: Settings) -> Result<Self, ServeError> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, settings.port))
+            .map_err(|error| ServeError::Port(settings.port, error))?;
+        listener.set_nonblocking(true)?;
+        let guard = AccessGuard::new(listener.local_addr()?.port())?;
+        let second_connection = Course::open(course.folder())?;
+        let refitter = Refitter::start(second_connection, settings.seed)?;
+        let state = Arc::new(AppState::new(course, refitter, settings.example));
+        Ok(Self { listener, guard, state })
+    }
+
+    /// The URL of the start page, with the access token. Whoever has it, on this computer, can read and change the
+    /// course.
+    pub fn address(&self) -> String {
+        self.guard.start_url()
+    }
+
+    /// Answers requests until the program ends.
+    pub fn run(self) -> Result<(), ServeError> {
+        let router = routes::router(self.state, self.guard);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            // A small response must not wait for the acknowledgement of its header.
+            let listener = listener.tap_io(|stream| {
+                let _ = stream.set_nodelay(true);
+            });
+            Ok(axum::serve(listener, router).await?)
+        })
+    }
+}

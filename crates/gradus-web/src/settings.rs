@@ -1,0 +1,21 @@
+//! The server's settings.
+
+use gradus_io::Held;
+
+/// How a [`Server`](crate::Server) is set up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The port to listen on. Default: 0, which takes a free one.
+    pub port: u16,
+    /// The seed of the models' random numbers. Default: 1, as in the command.
+    pub seed: u64,
+    /// The files of a class on 0..10 that an empty course offers to try. Default: none.
+    pub example: Held,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { port: 0, seed: 1, example: Held::default() }
+    }
+}

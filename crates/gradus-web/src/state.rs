@@ -1,0 +1,113 @@
+//! What all requests share.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use axum::response::Response;
+use gradus_course::{Course, Draft};
+use gradus_io::Held;
+
+use crate::cache::Cache;
+use crate::http_error::HttpResult;
+use crate::layout::{Layout, Tab};
+use crate::notice::Notice;
+use crate::refit::{LatestFit, Refitter};
+use crate::request::{Request, UploadedFile};
+use crate::sync::lock;
+use crate::url::Url;
+
+/// Chosen by hand: a delay that someone who is typing does not notice.
+const UNNOTICED_WAIT: Duration = Duration::from_millis(80);
+/// Chosen by hand: a delay that passes for a page's loading.
+const SHORT_WAIT: Duration = Duration::from_millis(400);
+/// Chosen by hand: far longer than a fit takes, so that only a stuck one is given up.
+const LONGEST_WAIT: Duration = Duration::from_secs(900);
+
+/// Chosen by hand: a few tabs' worth, and no more, since each may hold a whole upload.
+const CACHED_DRAFTS: usize = 6;
+/// Chosen by hand: a few tabs' worth, and no more, since each may hold a whole upload.
+const CACHED_GRADEBOOKS: usize = 4;
+/// Chosen by hand: more than can be on their way to a page at once.
+const CACHED_NOTICES: usize = 100;
+
+/// How long a page waits for grades that are being refitted, before it shows the earlier ones.
+#[derive(Clone, Copy)]
+pub(crate) enum Wait {
+    Never,
+    /// Only if the fit will be done before the teacher notices.
+    Unnoticed,
+    /// Only if the fit will be done in a fraction of a second.
+    Short,
+    /// For grades that are published or downloaded, which must be current.
+    UntilFitted,
+}
+
+impl Wait {
+    /// The next fit is taken to last as long as the previous one.
+    fn timeout(self, previous_fit: Duration) -> Duration {
+        match self {
+            Self::Unnoticed if previous_fit < UNNOTICED_WAIT => UNNOTICED_WAIT,
+            Self::Short if previous_fit < SHORT_WAIT => SHORT_WAIT,
+            Self::UntilFitted => LONGEST_WAIT,
+            _ => Duration::ZERO,
+        }
+    }
+}
+
+/// The course, its latest grades, and what is kept in memory between requests.
+pub(crate) struct AppState {
+    course: Mutex<Course>,
+    refitter: Arc<Refitter>,
+    /// The files of the example class.
+    pub example: Held,
+    /// Dropped files that have not been added to the course yet.
+    pub drafts: Cache<Draft>,
+    /// Dropped gradebooks, which are filled in when they are shown or downloaded.
+    pub gradebooks: Cache<Arc<UploadedFile>>,
+    notices: Cache<Notice>,
+}
+
+impl AppState {
+    pub fn new(course: Course, refitter: Arc<Refitter>, example: Held) -> Self {
+        Self {
+            course: Mutex::new(course),
+            refitter,
+            example,
+            drafts: Cache::new(CACHED_DRAFTS),
+            gradebooks: Cache::new(CACHED_GRADEBOOKS),
+            notices: Cache::new(CACHED_NOTICES),
+        }
+    }
+
+    /// Locks the course. Drop the guard before calling [`Self::layout`], which locks it too.
+    pub fn course(&self) -> MutexGuard<'_, Course> {
+        lock(&self.course)
+    }
+
+    /// The grades, and what every page shows around its own content.
+    pub fn layout(&self, request: &Request, tab: Option<Tab>, wait: Wait) -> HttpResult<Layout> {
+        let course = self.course();
+        let revision = course.revision()?;
+        let folder = course.folder().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        drop(course);
+
+        let has_nothing_to_show = |fit: &LatestFit| match request.assignment() {
+            Some(name) => fit.standing.assignment(name).is_err(),
+            None => fit.standing.assignments().is_empty(),
+        };
+        let timeout =
+            |fit: &LatestFit| if has_nothing_to_show(fit) { LONGEST_WAIT } else { wait.timeout(fit.duration) };
+        let fit = self.refitter.wait_for(revision, timeout);
+
+        let latest_assignment = fit.standing.assignments().last().map(|assignment| assignment.name.as_str());
+        let assignment_name = request.assignment().or(latest_assignment).unwrap_or_default().to_owned();
+        let notice = request.failure.clone().or_else(|| self.notices.get(request.text("done")));
+        Ok(Layout { fit, revision, assignment_name, tab, folder, notice })
+    }
+
+    /// The response to an action that succeeded: it leads to a page, which says what was done.
+    pub fn redirect_with_notice(&self, url: Url, text: String) -> Response {
+        let id = self.notices.insert(Notice::success(text));
+        url.with("done", id).redirect()
+    }
+}
