@@ -1,8 +1,6 @@
-//! The command, run as a teacher runs it.
+//! The command and its page, run as a teacher runs them.
 
-mod browser;
 mod commands;
-mod desk;
 mod essays;
 mod exports;
 mod formats;
@@ -12,5 +10,10 @@ mod page;
 mod promises;
 mod report;
 mod serve;
-mod served;
+mod support;
 mod term;
+
+/// The names by which the tests of the commands import [`support::Sandbox`].
+mod desk {
+    pub use crate::support::{MODELS, Output as Done, Row, Sandbox as Desk, number, rows};
+}

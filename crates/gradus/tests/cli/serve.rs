@@ -4,31 +4,31 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::sync::mpsc;
 
-use crate::desk::{Desk, number, rows};
-use crate::served::{Served, agent, answer, field};
+use crate::support::{Reply, Sandbox, Server, agent, number, rows};
 
-/// Sends the bytes as they are, and gives the status and all of the answer.
-fn raw(served: &Served, head: &str, body: impl Iterator<Item = Vec<u8>>) -> (u16, String) {
-    let (mut stream, mut answer) = (TcpStream::connect(served.host()).unwrap(), Vec::new());
+/// Sends a request's bytes as they are. The reply's body has the headers too.
+fn send_raw(server: &Server, head: &str, body: impl IntoIterator<Item = Vec<u8>>) -> Reply {
+    let mut stream = TcpStream::connect(server.host()).unwrap();
     write!(stream, "{head}\r\nConnection: close\r\n\r\n").unwrap();
     // The server may answer, and close, before it has all.
     let _ = body.into_iter().try_for_each(|piece| stream.write_all(&piece));
-    let _ = stream.read_to_end(&mut answer);
-    let answer = String::from_utf8(answer).unwrap();
-    (answer[9..12].parse().unwrap(), answer)
-}
-
-fn path(served: &Served, page: &str) -> String {
-    format!("/{}/{page}", served.address.split('/').nth(3).unwrap())
+    let mut bytes = Vec::new();
+    let _ = stream.read_to_end(&mut bytes);
+    let response = String::from_utf8(bytes).unwrap();
+    let status = response.split(' ').nth(1).unwrap().parse().unwrap();
+    Reply { status, url: head.to_owned(), body: response }
 }
 
 #[test]
 fn nothing_is_read_or_changed_without_the_token_or_from_elsewhere() {
-    let desk = Desk::with(&[]);
-    let served = Served::start(&desk);
-    let (host, ours) = (served.host(), path(&served, "example"));
-    assert!(host.starts_with("127.0.0.1:") && ours.len() == 34 + "example".len());
-    let almost = format!("/{}{}", if &ours[1..2] == "0" { 1 } else { 0 }, &ours[2..]);
+    let sandbox = Sandbox::empty();
+    let server = Server::start(&sandbox);
+    let host = server.host();
+    let ours = server.path("example");
+    assert!(host.starts_with("127.0.0.1:"));
+    assert_eq!(ours.split('/').nth(1).unwrap().len(), 32, "the token has 128 bits");
+    let other_digit = if ours.starts_with("/0") { 1 } else { 0 };
+    let almost = format!("/{other_digit}{}", &ours[2..]);
     let port = host.split(':').nth(1).unwrap();
     for (path, headers) in [
         ("/", format!("Host: {host}")),
@@ -42,131 +42,132 @@ fn nothing_is_read_or_changed_without_the_token_or_from_elsewhere() {
         (&ours, format!("Host: {host}\r\nOrigin: null")),
     ] {
         for method in ["GET", "POST"] {
-            let (status, answer) = raw(&served, &format!("{method} {path} HTTP/1.1\r\n{headers}"), [].into_iter());
-            assert!(status == 403 && !answer.contains("<html"), "{method} {path} {headers}: {answer}");
+            let reply = send_raw(&server, &format!("{method} {path} HTTP/1.1\r\n{headers}"), []);
+            assert!(reply.status == 403 && !reply.body.contains("<html"), "{reply:?}");
         }
     }
-    let (status, page) = raw(
-        &served,
-        &format!("GET {} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}", path(&served, "log")),
-        [].into_iter(),
-    );
-    assert!(
-        status == 200
-            && page.contains("Nothing has been changed")
-            && page.contains("default-src 'none'")
-            && !page.contains("unsafe-")
-    );
-    assert_ne!(path(&Served::start(&desk), "example"), ours);
+    let head = format!("GET {} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}", server.path("log"));
+    let log = send_raw(&server, &head, []);
+    assert_eq!(log.status, 200);
+    log.assert_has(&["Nothing has been changed", "default-src 'none'"]);
+    assert!(!log.body.contains("unsafe-"));
+    assert_ne!(Server::start(&sandbox).path("example"), ours);
 }
 
 #[test]
 fn an_oversized_upload_is_refused_whether_or_not_it_states_its_size() {
-    let desk = Desk::with(&[]);
-    let served = Served::start(&desk);
+    let sandbox = Sandbox::empty();
+    let server = Server::start(&sandbox);
     let head = format!(
         "POST {} HTTP/1.1\r\nHost: {}\r\nContent-Type: multipart/form-data; boundary=b",
-        path(&served, "upload"),
-        served.host()
+        server.path("upload"),
+        server.host()
     );
     let start = b"--b\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.csv\"\r\n\r\n".to_vec();
     let chunk = |bytes: Vec<u8>| [format!("{:x}\r\n", bytes.len()).into_bytes(), bytes, b"\r\n".to_vec()].concat();
     let chunks = [start].into_iter().chain(std::iter::repeat_n(vec![b'x'; 1 << 20], 100)).map(chunk);
-    let stated = raw(&served, &format!("{head}\r\nContent-Length: {}", 101 << 20), [].into_iter());
-    for (status, page) in [stated, raw(&served, &format!("{head}\r\nTransfer-Encoding: chunked"), chunks)] {
-        assert!(status == 413 && page.contains("100 MiB"), "{page}");
+    let stated = send_raw(&server, &format!("{head}\r\nContent-Length: {}", 101 << 20), []);
+    let unstated = send_raw(&server, &format!("{head}\r\nTransfer-Encoding: chunked"), chunks);
+    for reply in [stated, unstated] {
+        assert_eq!(reply.status, 413);
+        reply.assert_has(&["100 MiB"]);
     }
-    assert!(served.get("").1.contains("Try the example class"));
+    server.get("").assert_has(&["Try the example class"]);
 }
 
 #[test]
 fn a_second_tab_is_told_and_overwrites_nothing() {
-    let desk = Desk::with(&[]);
-    let served = Served::with_example(&desk);
-    let (tab, publishing) = (served.get("queue").1, served.get("publish").1);
-    let (name, seen) = (field(&tab, "s"), field(&tab, "seen"));
-    let grade =
-        |action, grade, seen| served.post(action, &[("a", "hw1"), ("s", name), ("seen", seen), ("grade", grade)]);
-    // The first tab belongs to another process, on the same file.
-    assert_eq!(
-        Served::start(&desk).post("grade", &[("a", "hw1"), ("s", name), ("seen", seen), ("grade", "7,5")]).0,
-        200
-    );
-    let (status, page) = grade("grade", "2", seen);
-    assert!(status == 409 && page.contains("was given 7.5 by teacher") && page.contains("not saved"), "{page}");
-    assert_eq!(
-        [
-            grade("override", "2", seen).0,
-            served.post("release", &[("a", "hw1"), ("seen", field(&publishing, "seen"))]).0
-        ],
-        [409, 409]
-    );
-    let given = || {
-        rows(&desk.ok("grade course").out)
-            .into_iter()
-            .find(|row| row["submission"] == name)
-            .map(|row| number(&row, "grade"))
+    let sandbox = Sandbox::empty();
+    let server = Server::with_example(&sandbox);
+    let queue = server.get("queue");
+    let name = queue.field("s");
+    let student = server.get(&format!("student?s={name}"));
+    let publishing = server.get("publish");
+    let given_grade = || {
+        let grades = rows(&sandbox.ok("grade course").out);
+        number(grades.iter().find(|row| row["submission"] == name).unwrap(), "grade")
     };
-    assert_eq!(given(), Some(7.5));
-    assert_eq!([grade("grade", "11", field(&page, "seen")).0, grade("grade", "2", field(&page, "seen")).0], [422, 200]);
-    assert_eq!(given(), Some(2.0));
+
+    // The first tab belongs to another process, on the same file.
+    let other_server = Server::start(&sandbox);
+    let other_queue = other_server.get(&format!("queue?s={name}"));
+    assert_eq!(other_server.submit(&other_queue, "grade", &[("grade", "7,5")]).status, 200);
+
+    let conflict = server.submit(&queue, "grade", &[("grade", "2")]);
+    assert_eq!(conflict.status, 409);
+    conflict.assert_has(&["was given 7.5 by teacher", "not saved"]);
+    assert_eq!(server.submit(&student, "override", &[("grade", "2")]).status, 409);
+    assert_eq!(server.submit(&publishing, "release", &[]).status, 409);
+    assert_eq!(given_grade(), 7.5);
+
+    // The page that told of the conflict has seen the other tab's grade.
+    assert_eq!(server.submit(&conflict, "grade", &[("grade", "11")]).status, 422);
+    assert_eq!(server.submit(&conflict, "grade", &[("grade", "2")]).status, 200);
+    assert_eq!(given_grade(), 2.0);
+}
+
+/// A grade that the server answered as saved.
+struct SavedGrade {
+    serial: u32,
+    submission: String,
+    grade: String,
+}
+
+/// Posts one grade after another, each different, until the server is gone.
+fn post_grades(url: &str, first_serial: u32, saved: &mpsc::Sender<SavedGrade>) {
+    for serial in first_serial.. {
+        let submission = format!("s{:02}", 1 + serial % 40);
+        let grade = (f64::from(serial) / 1000.0).to_string();
+        let fields = [("a", "hw1"), ("s", &submission), ("seen", "999999"), ("grade", &grade)];
+        let request = agent().post(url).config().max_redirects(0).build();
+        let Ok(response) = request.send_form(fields) else { return };
+        assert_eq!(response.status(), 303);
+        saved.send(SavedGrade { serial, submission, grade }).unwrap();
+    }
 }
 
 #[test]
 fn a_grade_that_was_shown_as_saved_survives_a_kill_during_writes() {
-    let desk = Desk::with(&[]);
-    drop(Served::with_example(&desk));
-    let mut next = 0;
+    let sandbox = Sandbox::empty();
+    drop(Server::with_example(&sandbox));
+    let mut next_serial = 0;
     for round in 0..6 {
-        let (served, (sender, saved)) = (Served::start(&desk), mpsc::channel());
-        let address = format!("{}override", served.address);
-        // Each write gives a grade of its own, until the server is gone.
-        let writer = std::thread::spawn(move || {
-            for write in next.. {
-                let (name, grade) = (format!("s{:02}", 1 + write % 40), (f64::from(write) / 1000.0).to_string());
-                let request = agent().post(&address).config().max_redirects(0).build();
-                let Ok(response) =
-                    request.send_form([("a", "hw1"), ("s", &name), ("seen", "999999"), ("grade", &grade)])
-                else {
-                    break;
-                };
-                assert_eq!(response.status(), 303);
-                sender.send((write, name, grade)).unwrap();
-            }
-        });
-        let mut shown: Vec<_> = saved.iter().take(3).collect();
+        let server = Server::start(&sandbox);
+        let url = server.url("override");
+        let (sender, receiver) = mpsc::channel();
+        let writer = std::thread::spawn(move || post_grades(&url, next_serial, &sender));
+        let mut saved: Vec<SavedGrade> = receiver.iter().take(3).collect();
+        // Each round kills the server at another point of a write.
         std::thread::sleep(std::time::Duration::from_micros(700 * round));
-        drop(served);
+        drop(server);
         writer.join().unwrap();
-        shown.extend(saved.iter());
-        next = shown.last().unwrap().0 + 2;
-        let kept = rows(&desk.ok("grade course --model mean").out);
-        for (_, name, grade) in shown.iter().rev().take(30) {
-            assert!(
-                kept.iter().any(|row| [&row["submission"], &row["grade"], &row["source"]] == [name, grade, "teacher"]),
-                "{name}"
-            );
+        saved.extend(receiver.iter());
+        // The write that was under way may have been saved too.
+        next_serial = saved.last().unwrap().serial + 2;
+
+        let kept = rows(&sandbox.ok("grade course --model mean").out);
+        for SavedGrade { submission, grade, .. } in saved.iter().rev().take(30) {
+            let row = kept.iter().find(|row| row["submission"] == *submission).unwrap();
+            assert_eq!([&row["grade"], &row["source"]], [grade, "teacher"], "{submission}");
         }
     }
 }
 
 #[test]
 fn the_commands_take_the_course_and_give_what_its_files_and_its_page_give() {
-    let desk = Desk::example();
-    let served = Served::with_example(&desk);
+    let sandbox = Sandbox::example();
+    let server = Server::with_example(&sandbox);
     for command in ["grade", "next", "explain s13", "grade --model median"] {
-        let of_files = desk.ok(&format!("{command} reviews.csv --teacher teacher.csv --scale 0..10"));
-        assert_eq!(desk.ok(&format!("{command} course")).out, of_files.out, "{command}");
+        let of_files = sandbox.ok(&format!("{command} reviews.csv --teacher teacher.csv --scale 0..10"));
+        assert_eq!(sandbox.ok(&format!("{command} course")).out, of_files.out, "{command}");
     }
-    assert_eq!(rows(&desk.ok("import course").out).len(), 172);
-    let queue = served.get("queue").1;
-    assert_eq!(field(&queue, "s"), rows(&desk.ok("next course").out)[0]["submission"]);
-    served.post("grade", &[("a", "hw1"), ("s", field(&queue, "s")), ("seen", "1"), ("grade", "3")]);
-    served.post("round", &[("step", "0,5"), ("seen", "2")]);
-    assert_eq!(
-        answer(agent().get(format!("{}download?what=grades", served.address)).call()).1,
-        desk.ok("grade course").out
-    );
-    desk.refuses("grade course reviews.csv", &["give a course alone"]);
-    assert_eq!(desk.run(&format!("serve course --no-open --port {}", &served.host()[10..])).status, 1);
+    assert_eq!(rows(&sandbox.ok("import course").out).len(), 172);
+    let queue = server.get("queue");
+    assert_eq!(queue.field("s"), rows(&sandbox.ok("next course").out)[0]["submission"]);
+    assert_eq!(server.submit(&queue, "grade", &[("grade", "3")]).status, 200);
+    assert_eq!(server.post("round", &[("step", "0,5"), ("seen", "2")]).status, 200);
+    assert_eq!(server.get("download?what=grades").body, sandbox.ok("grade course").out);
+    sandbox.refuses("grade course reviews.csv", &["give a course alone"]);
+    let (_, taken_port) = server.host().split_once(':').unwrap();
+    assert_eq!(sandbox.run(&format!("serve course --no-open --port {taken_port}")).status, 1);
 }

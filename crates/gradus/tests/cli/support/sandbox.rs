@@ -4,30 +4,45 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// A row of a CSV table, by column name.
 pub type Row = HashMap<String, String>;
 
+/// Every value of `--model`.
 pub const MODELS: [&str; 8] = ["auto", "linked", "pg1", "bivariate", "bivariate-pooled", "paas", "mean", "median"];
 
-pub struct Desk(tempfile::TempDir);
+/// A temporary folder, which is removed when this is dropped.
+pub struct Sandbox(tempfile::TempDir);
 
+/// What a finished command gave: its exit status, standard output and standard error.
 #[derive(Debug)]
-pub struct Done {
+pub struct Output {
     pub status: i32,
     pub out: String,
     pub err: String,
 }
 
-impl Desk {
+impl Sandbox {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// Holds these files, each a name and a text.
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| desk.write(name, text));
-        desk
+        let sandbox = Self::empty();
+        for (name, text) in files {
+            sandbox.write(name, text);
+        }
+        sandbox
     }
 
     /// Holds the example class as reviews.csv and teacher.csv.
     pub fn example() -> Self {
-        let read = |name| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("example").join(name));
-        Self::with(&[("reviews.csv", &read("reviews.csv").unwrap()), ("teacher.csv", &read("teacher.csv").unwrap())])
+        let sandbox = Self::empty();
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("example");
+        for name in ["reviews.csv", "teacher.csv"] {
+            std::fs::copy(folder.join(name), sandbox.path(name)).unwrap();
+        }
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -42,30 +57,34 @@ impl Desk {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// `gradus` with these arguments, which are split at spaces, to be run in this folder.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gradus"));
         command.current_dir(self.0.path()).args(line.split_whitespace());
         command
     }
 
-    pub fn run(&self, line: &str) -> Done {
+    pub fn run(&self, line: &str) -> Output {
         let output = self.command(line).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Done { status: output.status.code().unwrap(), out, err }
+        Output {
+            status: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 
-    /// Runs a call that must work, and prints CSV.
-    pub fn ok(&self, line: &str) -> Done {
-        let done = self.run(&format!("{line} --format csv"));
-        assert_eq!(done.status, 0, "{line}: {}", done.err);
-        done
+    /// Runs a command that must succeed, with `--format csv`.
+    pub fn ok(&self, line: &str) -> Output {
+        let output = self.run(&format!("{line} --format csv"));
+        assert_eq!(output.status, 0, "{line}: {}", output.err);
+        output
     }
 
-    /// Runs a call that must be refused with all these words.
+    /// Runs a command that must be refused with all these words.
     pub fn refuses(&self, line: &str, words: &[&str]) {
-        let done = self.run(line);
-        assert!(done.status == 2 && done.out.is_empty(), "{line}: {done:?}");
-        assert!(words.iter().all(|word| done.err.contains(word)), "{line}: {}", done.err);
+        let output = self.run(line);
+        assert!(output.status == 2 && output.out.is_empty(), "{line}: {output:?}");
+        assert!(words.iter().all(|word| output.err.contains(word)), "{line}: {}", output.err);
     }
 }
 

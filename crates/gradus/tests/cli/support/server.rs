@@ -1,71 +1,67 @@
 //! A running `gradus serve`, and plain requests to it.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use super::http::{Reply, agent};
+use super::process::Process;
+use super::sandbox::Sandbox;
 
-use ureq::Agent;
-
-use crate::desk::Desk;
-
-/// It is killed when dropped, as by `kill -9`.
-pub struct Running(pub Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
+/// Serves the course in a sandbox's folder `course`. Dropping it kills the server.
+pub struct Server {
+    /// With the access token, and a slash at the end.
+    start_url: String,
+    _process: Process,
 }
 
-pub struct Served {
-    pub address: String,
-    _process: Running,
-}
-
-/// For this computer's own ports: no proxy, and any status is an answer.
-pub fn agent() -> Agent {
-    Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
-}
-
-pub fn answer(response: Result<ureq::http::Response<ureq::Body>, ureq::Error>) -> (u16, String) {
-    let mut response = response.unwrap();
-    (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
-}
-
-impl Served {
-    /// Keeps the course in the desk's folder `course`.
-    pub fn start(desk: &Desk) -> Self {
-        let mut command = desk.command("serve course --port 0 --no-open --name teacher");
-        let (mut process, mut address) =
-            (Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()), String::new());
-        BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut address).unwrap();
-        Self { address: address.trim().to_owned(), _process: process }
+impl Server {
+    pub fn start(sandbox: &Sandbox) -> Self {
+        let mut process = Process::spawn(&mut sandbox.command("serve course --port 0 --no-open --name teacher"));
+        let start_url = process.lines().next().unwrap();
+        Self { start_url, _process: process }
     }
 
-    pub fn with_example(desk: &Desk) -> Self {
-        let served = Self::start(desk);
-        assert_eq!(served.post("example", &[]).0, 200);
-        served
+    /// Starts with the example class: `hw1`, of `s01` to `s40`, on 0..10.
+    pub fn with_example(sandbox: &Sandbox) -> Self {
+        let server = Self::start(sandbox);
+        assert_eq!(server.post("example", &[]).status, 200);
+        server
     }
 
     /// `127.0.0.1:port`
     pub fn host(&self) -> &str {
-        self.address.split('/').nth(2).unwrap()
+        self.start_url.split('/').nth(2).unwrap()
     }
 
-    pub fn get(&self, page: &str) -> (u16, String) {
-        answer(agent().get(format!("{}{page}", self.address)).call())
+    /// A page's path, with the access token.
+    pub fn path(&self, page: &str) -> String {
+        let token = self.start_url.split('/').nth(3).unwrap();
+        format!("/{token}/{page}")
     }
 
-    /// The answer is that of the page which it leads to.
-    pub fn post(&self, action: &str, fields: &[(&str, &str)]) -> (u16, String) {
-        answer(agent().post(format!("{}{action}", self.address)).send_form(fields.iter().copied()))
+    /// The whole URL of a page, such as `student?s=s01`.
+    pub fn url(&self, page: &str) -> String {
+        format!("{}{page}", self.start_url)
     }
-}
 
-/// The value of a form's first field of this name.
-pub fn field<'a>(page: &'a str, name: &str) -> &'a str {
-    page.split(&format!("name=\"{name}\" value=\""))
-        .nth(1)
-        .and_then(|rest| rest.split('"').next())
-        .unwrap_or_else(|| panic!("no {name} in {page}"))
+    pub fn get(&self, page: &str) -> Reply {
+        Reply::read(agent().get(self.url(page)).call())
+    }
+
+    /// Posts these fields and no others. The reply is the page that the action leads to.
+    pub fn post(&self, action: &str, fields: &[(&str, &str)]) -> Reply {
+        Reply::read(agent().post(self.url(action)).send_form(fields.iter().copied()))
+    }
+
+    /// Posts a page's form for this action, with its hidden fields and what is typed into it.
+    #[track_caller]
+    pub fn submit(&self, page: &Reply, action: &str, typed: &[(&str, &str)]) -> Reply {
+        let form = page.form(action);
+        let mut fields: Vec<_> = form.fields.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        fields.retain(|(name, _)| typed.iter().all(|(typed_name, _)| typed_name != name));
+        fields.extend(typed);
+        self.post(&form.action, &fields)
+    }
+
+    /// Waits until the grades are those of the course's latest change.
+    pub fn wait_until_fitted(&self) {
+        assert_eq!(self.get("fitted").status, 200);
+    }
 }
