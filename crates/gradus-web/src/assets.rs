@@ -9,11 +9,22 @@ pub(crate) struct Asset {
     pub text: &'static str,
 }
 
-const SCRIPT: &str = include_str!("../assets/page.js");
+/// Every page works without the script. Its files are joined into one that the browser runs before it shows a form:
+/// modules would run later, and miss the first keys. Each file uses only those above it.
+const SCRIPT: &str = concat!(
+    "'use strict';\n",
+    include_str!("../assets/script/notices.js"),
+    include_str!("../assets/script/grade-box.js"),
+    include_str!("../assets/script/held-keys.js"),
+    include_str!("../assets/script/navigation.js"),
+    include_str!("../assets/script/forms.js"),
+    include_str!("../assets/script/uploads.js"),
+    include_str!("../assets/script/refit.js"),
+);
 
 pub(crate) const ASSETS: [Asset; 4] = [
-    Asset { name: "page.css", content_type: "text/css", text: include_str!("../assets/page.css") },
-    Asset { name: "essay.css", content_type: "text/css", text: EssayView::STYLE },
-    Asset { name: "page.js", content_type: "text/javascript", text: SCRIPT },
+    Asset { name: "page.css", content_type: "text/css; charset=utf-8", text: include_str!("../assets/page.css") },
+    Asset { name: "essay.css", content_type: "text/css; charset=utf-8", text: EssayView::STYLE },
+    Asset { name: "page.js", content_type: "text/javascript; charset=utf-8", text: SCRIPT },
     Asset { name: "icon.svg", content_type: "image/svg+xml", text: include_str!("../assets/icon.svg") },
 ];

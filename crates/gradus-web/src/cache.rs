@@ -38,4 +38,17 @@ impl<T: Clone> Cache<T> {
         let id = id.parse().ok()?;
         lock(&self.entries).by_id.get(&id).cloned()
     }
+
+    /// Changes the value of an id, if it is still kept.
+    pub fn replace(&self, id: &str, value: T) {
+        if let Ok(id) = id.parse() {
+            lock(&self.entries).by_id.entry(id).and_modify(|kept| *kept = value);
+        }
+    }
+
+    pub fn remove(&self, id: &str) {
+        if let Ok(id) = id.parse() {
+            lock(&self.entries).by_id.remove(&id);
+        }
+    }
 }

@@ -7,6 +7,7 @@ use gradus_course::{Assignment, Line, Standing};
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
 use crate::refit::LatestFit;
+use crate::request::Request;
 use crate::url::Url;
 
 /// An entry of the navigation bar.
@@ -104,14 +105,10 @@ impl Layout {
         self.is_stale() && matches!(self.tab, Some(Tab::Class | Tab::Graders))
     }
 
-    /// The tabs that have something to show.
+    /// A course of essays alone has no graders. An empty one shows every tab, each of which says what it is for.
     pub fn tabs(&self) -> Vec<Tab> {
-        let is_useful = |tab: &Tab| match tab {
-            Tab::Graders => self.standing().peers().is_some(),
-            Tab::Files | Tab::Log => self.revision > 0,
-            Tab::Class | Tab::Queue | Tab::Publish => self.has_assignments(),
-        };
-        Tab::ALL.into_iter().filter(is_useful).collect()
+        let is_of_essays_alone = self.has_assignments() && self.standing().peers().is_none();
+        Tab::ALL.into_iter().filter(|&tab| tab != Tab::Graders || !is_of_essays_alone).collect()
     }
 
     pub fn is_current(&self, tab: &Tab) -> bool {
@@ -129,6 +126,11 @@ impl Layout {
     /// A page's URL for the chosen assignment.
     pub fn url(&self, page: &'static str) -> Url {
         Url::new(page).with("a", &self.assignment_name)
+    }
+
+    /// The URL that a list's links start from: the request's own, for the chosen assignment.
+    pub fn list_url(&self, page: &'static str, request: &Request) -> Url {
+        request.url(page).without("a").with("a", &self.assignment_name)
     }
 
     pub fn student_url(&self, assignment: &str, submission: &str) -> Url {

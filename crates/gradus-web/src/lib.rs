@@ -15,6 +15,7 @@ mod request;
 mod routes;
 mod server;
 mod settings;
+mod sorting;
 mod state;
 mod sync;
 mod url;

@@ -7,6 +7,7 @@ use axum::http::{HeaderName, Method, StatusCode, header};
 
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
+use crate::url::Url;
 
 /// The size of one upload. Chosen by hand: it is held in memory, and a class's essays fit many times over.
 pub(crate) const MAX_UPLOAD_BYTES: usize = 100 << 20;
@@ -40,9 +41,12 @@ impl Request {
         if stated_length.is_ok_and(|length| length > MAX_UPLOAD_BYTES as u64) {
             return Err(unreadable(StatusCode::PAYLOAD_TOO_LARGE));
         }
+        if raw.method() != Method::POST {
+            return Ok(());
+        }
         if header_text(&raw, header::CONTENT_TYPE).starts_with("multipart/") {
             self.read_files(raw).await?;
-        } else if raw.method() == Method::POST {
+        } else {
             let form = Form::<Vec<(String, String)>>::from_request(raw, &()).await;
             let Form(fields) = form.map_err(|error| unreadable(error.status()))?;
             self.fields.extend(fields);
@@ -85,6 +89,11 @@ impl Request {
     /// A number that the page itself put into a form or a link.
     pub fn number<T: FromStr>(&self, name: &str) -> HttpResult<T> {
         self.text(name).parse().map_err(|_| unreadable(StatusCode::BAD_REQUEST))
+    }
+
+    /// A page's URL with this request's fields, but without its notice.
+    pub fn url(&self, page: &'static str) -> Url {
+        Url { page, fields: self.fields.clone() }.without("done")
     }
 
     /// The assignment that the request names.

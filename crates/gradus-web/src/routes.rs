@@ -21,7 +21,7 @@ type Handler = fn(&AppState, &mut Request) -> HttpResult<Response>;
 
 /// The routes that answer GET, and change nothing.
 const PAGES: &[(&str, Handler)] = &[
-    ("", class::show),
+    ("", class::show_or_welcome),
     ("class", class::show),
     ("queue", queue::show),
     ("student", student::show),
@@ -89,7 +89,11 @@ async fn handle(state: Arc<AppState>, raw: RawRequest, handler: Handler, form_pa
     let mut request = Request::default();
     let reading = request.read(raw).await;
     let respond = move || match reading.and_then(|()| handler(&state, &mut request)) {
-        Ok(response) => response,
+        Ok(response) if response.status().is_redirection() => response,
+        Ok(response) => {
+            state.forget_notice(&request);
+            response
+        }
         Err(error) => show_error(&state, &mut request, error, form_page),
     };
     let response = tokio::task::spawn_blocking(respond).await;

@@ -29,6 +29,8 @@ const CACHED_DRAFTS: usize = 6;
 const CACHED_GRADEBOOKS: usize = 4;
 /// Chosen by hand: more than can be on their way to a page at once.
 const CACHED_NOTICES: usize = 100;
+/// Chosen by hand: more than are shown in a day. An older form still works, but may conflict with its own grade.
+const CACHED_GRADE_FORMS: usize = 10_000;
 
 /// How long a page waits for grades that are being refitted, before it shows the earlier ones.
 #[derive(Clone, Copy)]
@@ -64,6 +66,9 @@ pub(crate) struct AppState {
     pub drafts: Cache<Draft>,
     /// Dropped gradebooks, which are filled in when they are shown or downloaded.
     pub gradebooks: Cache<Arc<UploadedFile>>,
+    /// For each form for a grade that has been shown, the revision that it last made.
+    pub grade_forms: Cache<Option<i64>>,
+    /// Notices that have not been shown yet, by the field `done`.
     notices: Cache<Notice>,
 }
 
@@ -75,6 +80,7 @@ impl AppState {
             example,
             drafts: Cache::new(CACHED_DRAFTS),
             gradebooks: Cache::new(CACHED_GRADEBOOKS),
+            grade_forms: Cache::new(CACHED_GRADE_FORMS),
             notices: Cache::new(CACHED_NOTICES),
         }
     }
@@ -109,5 +115,10 @@ impl AppState {
     pub fn redirect_with_notice(&self, url: Url, text: String) -> Response {
         let id = self.notices.insert(Notice::success(text));
         url.with("done", id).redirect()
+    }
+
+    /// Drops the notice of a page that has been shown, so that going back to the page does not show it again.
+    pub fn forget_notice(&self, request: &Request) {
+        self.notices.remove(request.text("done"));
     }
 }

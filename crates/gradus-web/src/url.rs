@@ -25,6 +25,12 @@ impl Url {
         self
     }
 
+    /// Removes every field of this name.
+    pub fn without(mut self, name: &str) -> Self {
+        self.fields.retain(|(field, _)| field != name);
+        self
+    }
+
     /// The response that sends the browser here.
     pub fn redirect(&self) -> Response {
         Redirect::to(&self.to_string()).into_response()

@@ -9,7 +9,9 @@ use super::files;
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
 use crate::messages;
+use crate::paged_list::PagedList;
 use crate::request::Request;
+use crate::sorting::Column;
 use crate::state::{AppState, Wait};
 
 /// What a file can hold, each with its label, which is also its value in the field `part`.
@@ -25,7 +27,6 @@ const FILE_KINDS: [(Content, &str); 7] = [
 const ESSAY_COLUMNS: [&str; 3] = ["id", "text", "grade"];
 /// Who can be in a matrix's rows, each with its value in the field `side`.
 const MATRIX_ROWS: [(MatrixRows, &str); 2] = [(MatrixRows::Graders, "graders"), (MatrixRows::Authors, "authors")];
-const SKIPPED_SHOWN: usize = 200;
 
 #[derive(Template)]
 #[template(path = "draft.html")]
@@ -41,7 +42,37 @@ struct DraftPage<'a> {
     columns: &'a [&'a str],
 }
 
+/// A row of a preview's sample.
+struct SampleRow<'a> {
+    assignment: &'a str,
+    submission: &'a str,
+    grader: &'a str,
+    /// The grade, or the beginning of an essay.
+    content: &'a str,
+}
+
 impl DraftPage<'_> {
+    /// A list of the rows that were skipped, or of the notes on how the files were read.
+    fn message_list(&self, id: &'static str, messages: &[impl ToString]) -> PagedList<String> {
+        let messages = messages.iter().map(ToString::to_string).collect();
+        PagedList::builder(id, self.request.url("draft"), String::clone).build(self.request, messages)
+    }
+
+    fn sample_list<'a>(&self, preview: &'a Preview) -> PagedList<SampleRow<'a>> {
+        let mut rows = Vec::new();
+        for [assignment, submission, grader, content] in &preview.sample {
+            rows.push(SampleRow { assignment, submission, grader, content });
+        }
+        let content_title = if self.draft.is_of_essays() { "Beginning" } else { "Grade" };
+        let searched_text = |row: &SampleRow| format!("{} {}", row.submission, row.grader);
+        PagedList::builder("sample", self.request.url("draft"), searched_text)
+            .column(Column::new("assignment", "Assignment", |row: &SampleRow| row.assignment.into()).class("wide-only"))
+            .column(Column::new("submission", "Submission", |row: &SampleRow| row.submission.into()))
+            .column(Column::new("grader", "Grader", |row: &SampleRow| row.grader.into()))
+            .column(Column::new("content", content_title, |row: &SampleRow| row.content.into()))
+            .build(self.request, rows)
+    }
+
     fn assignment_name(&self) -> &str {
         match &self.preview {
             Ok(Preview { given_name: Some(name), .. }) => name,

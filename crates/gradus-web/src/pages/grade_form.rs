@@ -1,22 +1,85 @@
 //! The form in which the teacher types a grade, in the queue and on a student's page.
+//!
+//! Each form that is shown has an id, and the server remembers which change it made. So a form that is sent again,
+//! because its answer was lost or the browser went back to it, never conflicts with its own grade.
 
+use gradus_course::Course;
 use gradus_io::typed_grade;
 
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::Layout;
 use crate::request::Request;
 use crate::state::AppState;
+use crate::url::Url;
+
+/// The data of the macro `grade_fields`, and of the box beside it.
+pub(super) struct GradeForm {
+    pub id: u64,
+    /// It names the submission, since it is the URL of the page that shows a failure.
+    pub action: Url,
+    pub submission: String,
+    pub seen_revision: i64,
+    /// The grade that the teacher has typed for this submission before.
+    pub saved_grade: Option<f64>,
+    /// What the box starts with: what could not be saved, or else the saved grade.
+    pub value: String,
+}
+
+impl GradeForm {
+    /// A form that posts to the route `action`. It locks the course.
+    pub fn new(
+        state: &AppState,
+        request: &Request,
+        layout: &Layout,
+        action: &'static str,
+        submission: &str,
+    ) -> HttpResult<Self> {
+        let course = state.course();
+        // Read first, so that a grade which comes in meanwhile counts as unseen.
+        let seen_revision = course.revision()?;
+        let saved_grade = course.own_grade(&layout.assignment_name, submission)?;
+        let unsaved = request.optional("grade").filter(|_| request.submission() == submission);
+        let value = unsaved.map(str::to_owned).or(saved_grade.map(|grade| grade.to_string()));
+        Ok(Self {
+            id: state.grade_forms.insert(None),
+            action: layout.url(action).with("s", submission),
+            submission: submission.to_owned(),
+            seen_revision,
+            saved_grade,
+            value: value.unwrap_or_default(),
+        })
+    }
+}
 
 /// Saves the form's grade, and returns the sentence that says so. The grade is on the disk by then.
 pub(super) fn save(state: &AppState, request: &Request, layout: &Layout) -> HttpResult<String> {
-    let submission = request.submission();
-    let scale = layout.assignment()?.scale;
+    let assignment = layout.assignment()?;
+    let scale = assignment.scale;
     let Some(grade) = typed_grade(request.text("grade"), scale) else {
         let message = format!("nothing was saved: type a grade from {} to {}", scale.min(), scale.max());
         return Err(HttpError::invalid(message));
     };
+    // One lock covers the check and the write, since a retry can arrive while the first request is being handled.
+    let course = state.course();
+    save_once(state, &course, request, &assignment.name, grade)?;
+    Ok(format!("Saved {grade} for {}.", request.submission()))
+}
+
+fn save_once(state: &AppState, course: &Course, request: &Request, assignment: &str, grade: f64) -> HttpResult<()> {
+    let submission = request.submission();
     let note = request.text("note");
-    let seen = request.seen_revision()?;
-    state.course().grade(&layout.assignment_name, submission, grade, note, seen)?;
-    Ok(format!("Saved {grade} for {submission}."))
+    let form_id = request.text("form");
+    let mut seen = request.seen_revision()?;
+
+    let made_by_form = state.grade_forms.get(form_id).flatten();
+    let changes = course.log_of(assignment, submission)?;
+    if let Some(latest) = changes.first().filter(|latest| Some(latest.id) == made_by_form) {
+        if latest.now == Some(grade) && latest.note == note {
+            return Ok(());
+        }
+        seen = latest.id;
+    }
+    let revision = course.grade(assignment, submission, grade, note, seen)?;
+    state.grade_forms.replace(form_id, Some(revision));
+    Ok(())
 }

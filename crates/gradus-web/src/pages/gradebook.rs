@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::response::Response;
-use gradus_io::{Filled, Held};
+use gradus_io::{Cell, Filled, Held};
 
+use super::empty;
 use super::publish::unpublished_count;
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
 use crate::messages;
+use crate::paged_list::{MAIN_LIST, PagedList};
 use crate::request::{Request, UploadedFile};
+use crate::sorting::Column;
 use crate::state::{AppState, Wait};
 use crate::url::Url;
-
-const SHOWN: usize = 200;
 
 #[derive(Template)]
 #[template(path = "gradebook.html")]
@@ -24,9 +25,19 @@ struct GradebookPage<'a> {
     file_name: &'a str,
     /// The gradebook with the grades in it, or why it cannot be filled in.
     filled: Result<Filled, String>,
+    /// The cells that are filled in.
+    list: PagedList<FilledCell>,
     headers: Vec<String>,
     download_url: Url,
     unpublished_count: usize,
+}
+
+/// A cell of the gradebook that gets a grade.
+struct FilledCell {
+    column: String,
+    student: String,
+    was: String,
+    now: String,
 }
 
 /// Keeps the dropped gradebook, and leads to its preview.
@@ -38,6 +49,9 @@ pub fn upload(state: &AppState, request: &mut Request) -> HttpResult<Response> {
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(Tab::Publish), Wait::UntilFitted)?;
+    if !layout.has_assignments() {
+        return empty::show(layout);
+    }
     let file = cached_file(state, request)?;
     let download_url =
         layout.download_url("gradebook").with("id", request.text("id")).with("column", request.text("column"));
@@ -46,6 +60,7 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         layout,
         request,
         file_name: &file.name,
+        list: cell_list(layout, request, filled.as_ref().ok()),
         filled: filled.map_err(|error| error.message),
         headers: headers(&file),
         download_url,
@@ -61,6 +76,24 @@ pub(super) fn cached_file(state: &AppState, request: &Request) -> HttpResult<Arc
 pub(super) fn fill(layout: &Layout, request: &Request, file: &UploadedFile) -> HttpResult<Filled> {
     let standing = layout.current_standing()?;
     Ok(standing.gradebook(&layout.assignment_name, &file.name, &file.bytes, request.optional("column"))?)
+}
+
+fn cell_list(layout: &Layout, request: &Request, filled: Option<&Filled>) -> PagedList<FilledCell> {
+    let mut cells = Vec::new();
+    for row in filled.iter().flat_map(|filled| filled.changes.rows()) {
+        if let [column, student, was, now] = row {
+            let text = |cell: &Cell| cell.text().unwrap_or_default().to_owned();
+            cells.push(FilledCell { column: text(column), student: text(student), was: text(was), now: text(now) });
+        }
+    }
+    // A gradebook may have decimal commas.
+    let grade = |text: &str| text.replace(',', ".").as_str().into();
+    PagedList::builder(MAIN_LIST, layout.list_url("gradebook", request), |cell: &FilledCell| cell.student.clone())
+        .column(Column::new("column", "Column", |cell: &FilledCell| cell.column.as_str().into()))
+        .column(Column::new("student", "Student", |cell: &FilledCell| cell.student.as_str().into()))
+        .column(Column::new("was", "Was", |cell: &FilledCell| grade(&cell.was)))
+        .column(Column::new("now", "Now", |cell: &FilledCell| grade(&cell.now)))
+        .build(request, cells)
 }
 
 fn headers(file: &UploadedFile) -> Vec<String> {

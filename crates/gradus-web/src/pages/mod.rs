@@ -3,6 +3,7 @@
 pub mod class;
 pub mod download;
 pub mod draft;
+mod empty;
 pub mod error;
 pub mod files;
 mod grade_form;

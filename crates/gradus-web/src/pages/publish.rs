@@ -5,14 +5,15 @@ use axum::response::Response;
 use gradus_course::{Assignment, Line};
 
 use super::class::unread_flagged_count;
+use super::empty;
 use crate::display;
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
+use crate::paged_list::PagedList;
 use crate::request::Request;
+use crate::sorting::Column;
 use crate::state::{AppState, Wait};
 use crate::url::Url;
-
-const SHOWN: usize = 200;
 
 #[derive(Template)]
 #[template(path = "publish.html")]
@@ -24,11 +25,14 @@ struct PublishPage<'a> {
     ungraded_count: usize,
     flagged_count: usize,
     /// The published grades that the model would now change.
-    outdated: Vec<&'a Line>,
+    outdated: PagedList<&'a Line>,
 }
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(Tab::Publish), Wait::UntilFitted)?;
+    if !layout.has_assignments() {
+        return empty::show(layout);
+    }
     let assignment = layout.assignment()?;
     let lines = &assignment.lines;
     render(&PublishPage {
@@ -38,8 +42,18 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         unpublished_count: unpublished_count(assignment),
         ungraded_count: lines.iter().filter(|line| line.grade.is_none()).count(),
         flagged_count: unread_flagged_count(assignment),
-        outdated: lines.iter().filter(|line| line.would_be.is_some()).collect(),
+        outdated: outdated_list(layout, request, lines),
     })
+}
+
+fn outdated_list<'a>(layout: &Layout, request: &Request, lines: &'a [Line]) -> PagedList<&'a Line> {
+    let outdated = lines.iter().filter(|line| line.would_be.is_some()).collect();
+    PagedList::builder("outdated", layout.list_url("publish", request), |line: &&Line| line.name.clone())
+        .column(Column::new("submission", "Submission", |line: &&Line| line.name.as_str().into()))
+        .column(Column::new("published", "Published", |line: &&Line| line.grade.into()).class("number"))
+        .column(Column::new("now", "Would be", |line: &&Line| line.would_be.into()).class("number"))
+        .default_sort("submission")
+        .build(request, outdated)
 }
 
 /// How many grades are new or changed since they were published.

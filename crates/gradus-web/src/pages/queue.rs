@@ -5,7 +5,8 @@ use axum::response::Response;
 use gradus_course::{Assignment, Change, Course, Line};
 use gradus_report::plot::{Panel, Series, figure};
 
-use super::grade_form;
+use super::empty;
+use super::grade_form::{self, GradeForm};
 use crate::display;
 use crate::http_error::HttpResult;
 use crate::layout::{Layout, Tab, render};
@@ -21,8 +22,6 @@ struct QueuePage<'a> {
     assignment: &'a Assignment,
     /// The submission to grade, unless none is left.
     work: Option<Work<'a>>,
-    seen_revision: i64,
-    typed_grade: &'a str,
     skipped: Vec<&'a str>,
     undoable: Option<Change>,
     graded_count: usize,
@@ -36,8 +35,7 @@ struct Work<'a> {
     text: Option<String>,
     /// Each flag's name and evidence.
     flags: Vec<(&'a str, &'a str)>,
-    /// The grade that the teacher has typed for it.
-    saved_grade: Option<f64>,
+    form: GradeForm,
 }
 
 /// Where the teacher is in the queue.
@@ -52,26 +50,32 @@ impl QueuePage<'_> {
     }
 }
 
+/// Shows the submission that the URL names. A URL that names none leads to one that names the next, so that Back,
+/// Forward and a reload always show the same student.
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(Tab::Queue), Wait::Unnoticed)?;
+    if !layout.has_assignments() {
+        return empty::show(layout);
+    }
     let assignment = layout.assignment()?;
     let skipped = request.values("skip");
 
-    let course = state.course();
-    // Read first, so that a grade which comes in meanwhile counts as unseen.
-    let seen_revision = course.revision()?;
-    let progress = progress(&course, assignment, &skipped)?;
-    let line = assignment.line(request.submission()).or(progress.next);
-    let work = line.map(|line| work(&course, layout, &line.name)).transpose()?;
-    let undoable = course.undoable(&assignment.name)?;
-    drop(course);
+    let progress = progress(&state.course(), assignment, &skipped)?;
+    let line = match (request.submission(), progress.next) {
+        ("", Some(next)) if request.failure.is_none() => {
+            let url = queue_url(layout, &skipped).with("s", &next.name);
+            return Ok(url.with("done", request.text("done")).redirect());
+        }
+        ("", next) => next,
+        (named, _) => Some(layout.line(named)?),
+    };
+    let work = line.map(|line| work(state, request, layout, &line.name)).transpose()?;
+    let undoable = state.course().undoable(&assignment.name)?;
 
     render(&QueuePage {
         layout,
         assignment,
         work,
-        seen_revision,
-        typed_grade: request.text("grade"),
         skipped,
         undoable,
         graded_count: progress.graded_count,
@@ -125,15 +129,12 @@ fn progress<'a>(course: &Course, assignment: &'a Assignment, skipped: &[&str]) -
     Ok(progress)
 }
 
-fn work<'a>(course: &Course, layout: &'a Layout, name: &'a str) -> HttpResult<Work<'a>> {
-    let assignment = &layout.assignment_name;
-    let essay = layout.standing().essay(assignment, name);
-    Ok(Work {
-        name,
-        text: course.text(assignment, name)?,
-        flags: essay.map(|essay| essay.flags).unwrap_or_default(),
-        saved_grade: course.own_grade(assignment, name)?,
-    })
+fn work<'a>(state: &AppState, request: &Request, layout: &'a Layout, name: &'a str) -> HttpResult<Work<'a>> {
+    let essay = layout.standing().essay(&layout.assignment_name, name);
+    let flags = essay.map(|essay| essay.flags).unwrap_or_default();
+    let text = state.course().text(&layout.assignment_name, name)?;
+    let form = GradeForm::new(state, request, layout, "grade", name)?;
+    Ok(Work { name, text, flags, form })
 }
 
 /// The expected error against the number of the teacher's grades: so far, and as forecast.

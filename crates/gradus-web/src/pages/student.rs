@@ -4,7 +4,8 @@ use askama::Template;
 use axum::response::Response;
 use gradus_course::{Assignment, Change, Line};
 
-use super::grade_form;
+use super::empty;
+use super::grade_form::{self, GradeForm};
 use crate::display;
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
@@ -18,6 +19,7 @@ struct StudentPage<'a> {
     request: &'a Request,
     assignment: &'a Assignment,
     line: &'a Line,
+    form: GradeForm,
     /// How a grade from peer reviews came about.
     explanation: Option<String>,
     /// An essay that was graded by its text, with its flags and reasons.
@@ -30,6 +32,9 @@ struct StudentPage<'a> {
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(Tab::Class), Wait::Short)?;
+    if !layout.has_assignments() {
+        return empty::show(layout);
+    }
     let standing = layout.standing();
     let assignment = layout.assignment()?;
     let line = layout.line(request.submission())?;
@@ -42,6 +47,7 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         request,
         assignment,
         line,
+        form: GradeForm::new(state, request, layout, "override", &line.name)?,
         explanation: standing.explain(&assignment.name, &line.name),
         essay_html,
         text,

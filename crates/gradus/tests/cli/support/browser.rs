@@ -10,8 +10,9 @@ use super::webdriver::Session;
 
 // WebDriver's codes for keys that type no character.
 pub const ENTER: &str = "\u{e007}";
+pub const BACKSPACE: &str = "\u{e003}";
 pub const DOWN: &str = "\u{e015}";
-pub const CTRL_Z: &str = "\u{e009}z";
+pub const CTRL_Z: &str = "\u{e009}z\u{e000}";
 
 // A laptop's window and a phone's, in CSS pixels.
 const WIDE: u32 = 1180;
@@ -63,6 +64,30 @@ impl Browser {
         self.run("document.body.isOld = true");
         action();
         self.wait_until("!document.body.isOld && document.readyState === 'complete'");
+        self.wait_until_idle();
+    }
+
+    /// Waits until the page's script has no request under way, and holds no key.
+    pub fn wait_until_idle(&self) {
+        self.wait_until("!document.documentElement.hasAttribute('data-busy')");
+    }
+
+    pub fn back(&self) {
+        self.use_toolbar("back");
+    }
+
+    pub fn forward(&self) {
+        self.use_toolbar("forward");
+    }
+
+    pub fn reload(&self) {
+        self.use_toolbar("refresh");
+    }
+
+    fn use_toolbar(&self, command: &str) {
+        self.change_page(|| {
+            self.session.send(command, json!({}));
+        });
     }
 
     /// Clicks something that stays on the page.
@@ -88,8 +113,13 @@ impl Browser {
 
     /// Types keys that lead to another page, into the field that has the focus.
     pub fn press(&self, keys: &str) {
+        self.change_page(|| self.type_keys(keys));
+    }
+
+    /// Types into the field that has the focus, and does not wait for what follows.
+    pub fn type_keys(&self, keys: &str) {
         self.wait_until("document.querySelector('input:focus')");
-        self.change_page(|| self.session.send_to(":focus", "value", json!({ "text": keys })));
+        self.session.send_to(":focus", "value", json!({ "text": keys }));
     }
 
     /// Drops text files of the sandbox on the page, as from the desktop.
@@ -124,6 +154,12 @@ impl Browser {
     pub fn text(&self, selector: &str) -> String {
         let text = self.evaluate(&format!("document.querySelector({})?.innerText ?? ''", json!(selector)));
         text.as_str().unwrap().to_owned()
+    }
+
+    /// The text in a field.
+    pub fn value(&self, selector: &str) -> String {
+        let value = self.evaluate(&format!("document.querySelector({}).value", json!(selector)));
+        value.as_str().unwrap().to_owned()
     }
 
     #[track_caller]

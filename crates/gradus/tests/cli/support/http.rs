@@ -43,6 +43,23 @@ impl Reply {
         value.unwrap_or_else(|| panic!("no field {name} in {}", self.body))
     }
 
+    /// Where the page's last link with this text leads, without its fragment. The last, since the tabs come first.
+    pub fn link(&self, text: &str) -> Option<String> {
+        let links = self.body.split("<a ").skip(1).map(|rest| format!("<a {}", rest.split("</a>").next().unwrap()));
+        let link = links.filter(|link| text_of(link) == text).last()?;
+        Some(attribute(&link, "href")?.trim_start_matches("./").split('#').next().unwrap().to_owned())
+    }
+
+    /// The text of each cell in the body of the table in the element with this id.
+    #[track_caller]
+    pub fn table(&self, id: &str) -> Vec<Vec<String>> {
+        let (_, list) = self.body.split_once(&format!(" id=\"{id}\"")).expect("the page has the list");
+        let body = between(list, "<tbody>", "</tbody>").unwrap().replace("</th>", "</td>");
+        let cells =
+            |row: &str| row.split_inclusive("</td>").filter(|cell| cell.ends_with("</td>")).map(text_of).collect();
+        body.split("<tr>").skip(1).map(cells).collect()
+    }
+
     /// The page's first form that goes to this route.
     #[track_caller]
     pub fn form(&self, route: &str) -> Form {
@@ -63,6 +80,12 @@ pub struct Form {
     pub action: String,
     /// The name and the value of each `<input>`.
     pub fields: Vec<(String, String)>,
+}
+
+/// HTML without its tags, and with single spaces.
+fn text_of(html: &str) -> String {
+    let text: String = html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn inputs(html: &str) -> Vec<(String, String)> {

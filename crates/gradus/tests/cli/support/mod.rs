@@ -14,16 +14,20 @@
 //! browser.press(&format!("7{ENTER}"));
 //! browser.assert_shows(&["Saved 7"]);
 //! ```
+//!
+//! A [`Proxy`] between the two holds or loses requests, so that no test depends on timing.
 
 mod browser;
 mod http;
 mod process;
+mod proxy;
 mod sandbox;
 mod server;
 mod webdriver;
 
-pub use browser::{Browser, CTRL_Z, DOWN, ENTER};
+pub use browser::{BACKSPACE, Browser, CTRL_Z, DOWN, ENTER};
 pub use http::{Reply, agent};
+pub use proxy::{Network, Proxy};
 pub use sandbox::{MODELS, Output, Row, Sandbox, number, rows};
 pub use server::Server;
 pub use webdriver::chromium_flags;

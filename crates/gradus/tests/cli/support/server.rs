@@ -60,6 +60,21 @@ impl Server {
         self.post(&form.action, &fields)
     }
 
+    /// Uploads files of the sandbox, as dropping them does.
+    pub fn upload(&self, action: &str, sandbox: &Sandbox, names: &[&str]) -> Reply {
+        const BOUNDARY: &str = "a-boundary-that-no-file-has";
+        let mut body = Vec::new();
+        for name in names {
+            let disposition = format!("form-data; name=\"file\"; filename=\"{name}\"");
+            body.extend(format!("--{BOUNDARY}\r\nContent-Disposition: {disposition}\r\n\r\n").bytes());
+            body.extend(std::fs::read(sandbox.path(name)).unwrap());
+            body.extend(b"\r\n");
+        }
+        body.extend(format!("--{BOUNDARY}--\r\n").bytes());
+        let request = agent().post(self.url(action)).content_type(format!("multipart/form-data; boundary={BOUNDARY}"));
+        Reply::read(request.send(&body[..]))
+    }
+
     /// Waits until the grades are those of the course's latest change.
     pub fn wait_until_fitted(&self) {
         assert_eq!(self.get("fitted").status, 200);

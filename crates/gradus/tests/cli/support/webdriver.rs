@@ -39,10 +39,7 @@ pub struct Session {
 impl Session {
     /// Downloads go to the sandbox's folder `downloads`.
     pub fn start(sandbox: &Sandbox) -> Self {
-        let mut driver = Process::spawn(Command::new("chromedriver").arg("--port=0"));
-        let announcement = driver.lines().find(|line| line.contains("successfully on port")).unwrap();
-        let port = announcement.rsplit(' ').next().unwrap().trim_end_matches('.');
-
+        let (driver, port) = start_driver();
         let capabilities = json!({
             "goog:loggingPrefs": { "browser": "ALL" },
             "goog:chromeOptions": {
@@ -84,6 +81,22 @@ impl Drop for Session {
     fn drop(&mut self) {
         let _ = agent().delete(&self.url).call();
     }
+}
+
+/// Starts ChromeDriver, and returns it with its port. It exits at once if it cannot listen, which is tried again.
+fn start_driver() -> (Process, String) {
+    const ATTEMPTS: usize = 3;
+    let mut output = Vec::new();
+    for _ in 0..ATTEMPTS {
+        let mut driver = Process::spawn(Command::new("chromedriver").arg("--port=0"));
+        let mut lines = driver.lines().inspect(|line| output.push(line.clone()));
+        let port = lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")));
+        drop(lines);
+        if let Some(port) = port {
+            return (driver, port);
+        }
+    }
+    panic!("chromedriver did not start: {output:#?}")
 }
 
 fn call(url: &str, body: &Value) -> Result<Value, String> {
