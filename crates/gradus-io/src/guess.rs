@@ -1,89 +1,102 @@
-//! What a file is for, where nobody has said.
+//! What a file is for and what is in it, for a person who is to say how to read it.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::file::{self, Document, Held, Text};
-use crate::problem::Findings;
+use crate::file::{self, Cursor, Document, Held, RawTable};
+use crate::findings::Findings;
+use crate::options::{Content, ReadOptions};
+use crate::people::is_about_person;
+use crate::scales::SCALES;
 use crate::schema::{ASSIGNMENT, GRADE, Schema};
-use crate::{Sources, essays, formats};
+use crate::{essays, formats};
 
-/// The part that a file plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Content {
-    /// Peer reviews, as a table or an export.
-    Reviews,
-    /// The teacher's grades.
-    Grades,
-    /// Each assignment's scale.
-    Scales,
-    /// Everyone in the course.
-    Roster,
-    /// Essays, as a table, a zip or one document.
-    Essays,
-    /// A table of essays, some or all with the teacher's grade.
-    ScoredEssays,
-    /// What essays are written about.
-    Material,
-}
+/// A table of the teacher's grades has at least this many different submissions a row. Chosen by hand.
+const MIN_DISTINCT_SHARE: f64 = 0.75;
 
 /// Reviews whose column of graders was not recognised grade each submission several times.
-fn grades_each_once(text: &Text) -> bool {
+fn grades_each_once(table: &RawTable) -> bool {
     let schema = Schema { columns: [ASSIGNMENT, essays::ID, GRADE], required: &["id", "grade"], tolerated: &[] };
-    let mut works = Vec::new();
-    schema.read(text, &[], &mut Findings::default(), |_, [assignment, id, _], _| {
-        works.push([assignment, id].map(str::to_owned));
+    let mut rows = 0;
+    let mut works = HashSet::new();
+    schema.read(table, &[], &mut Findings::default(), |_, [assignment, id, _], _| {
+        rows += 1;
+        works.insert([assignment, id].map(str::to_owned));
         Ok(())
     });
-    schema.fits(text, &[]) && 4 * works.iter().collect::<HashSet<_>>().len() >= 3 * works.len()
+    schema.fits(table, &[]) && works.len() as f64 >= MIN_DISTINCT_SHARE * f64::from(rows)
+}
+
+/// Whether a header has `group`, or only columns that say who someone is.
+fn is_roster(table: &RawTable) -> bool {
+    let is_header = |row: &Cursor<'_>| {
+        let mut names = row.names();
+        names.retain(|name| !name.is_empty());
+        let is_about_people = names.len() >= 2 && names.iter().all(|name| is_about_person(name));
+        (is_about_people || names.iter().any(|name| name == "group")).then_some(())
+    };
+    table.find(is_header).is_some()
+}
+
+fn content_of(table: &RawTable) -> Option<Content> {
+    if formats::holds_reviews(table, &ReadOptions::default()) {
+        Some(Content::Reviews)
+    } else if essays::TEXTS.fits(table, &[]) {
+        Some(if essays::SCORED.fits(table, &[]) { Content::ScoredEssays } else { Content::Essays })
+    } else if SCALES.fits(table, &[]) {
+        Some(Content::Scales)
+    } else if grades_each_once(table) {
+        Some(Content::Grades)
+    } else {
+        is_roster(table).then_some(Content::Roster)
+    }
 }
 
 impl Held {
-    fn first_table(&self, path: &Path) -> Option<Text> {
-        file::open_table(path, |_| true, &mut Findings::reading(self)).ok()
+    /// The sheet of this name, or the file's only table.
+    fn table(&self, path: &Path, sheet: Option<&str>) -> Option<RawTable> {
+        file::open_table(path, self, sheet, |_| true, &mut Findings::default()).ok()
     }
 
     /// A guess, for a person to confirm. What is not recognised is taken for reviews, whose reader says what it lacks.
     pub fn guess(&self, path: &Path) -> Content {
-        let by_name = || match essays::is_named_by_platform(path) {
-            true => Content::Essays,
-            false => Content::Material,
-        };
-        let text = match file::open(path, self) {
-            Ok(Document::Backup(_) | Document::Markup(_)) => return Content::Reviews,
-            _ if essays::is_archive(path, self) => return Content::Essays,
-            _ => self.first_table(path),
-        };
-        let has = |text: &Text, wanted: &str| {
-            text.find(|row| row.names().iter().any(|name| name == wanted).then_some(())).is_some()
-        };
-        match text {
-            Some(text) if formats::holds_reviews(&text, &Sources::default()) => Content::Reviews,
-            Some(text) if essays::TEXTS.fits(&text, &[]) && essays::SCORED.fits(&text, &[]) => Content::ScoredEssays,
-            Some(text) if essays::TEXTS.fits(&text, &[]) => Content::Essays,
-            Some(text) if has(&text, "max") && has(&text, "assignment") => Content::Scales,
-            Some(text) if grades_each_once(&text) => Content::Grades,
-            Some(text) if has(&text, "group") => Content::Roster,
-            _ if essays::is_document(path) => by_name(),
-            _ => Content::Reviews,
+        self.guess_sheet(path, None)
+    }
+
+    /// The [`guess`](Self::guess) for one sheet of a workbook.
+    pub fn guess_sheet(&self, path: &Path, sheet: Option<&str>) -> Content {
+        if matches!(file::open(path, self), Ok(Document::Backup(_) | Document::Markup(_))) {
+            return Content::Reviews;
         }
+        if essays::is_archive(path, self) {
+            return Content::Essays;
+        }
+        match self.table(path, sheet).as_ref().and_then(content_of) {
+            Some(content) => content,
+            None if !essays::is_document(path) => Content::Reviews,
+            None if essays::is_named_by_platform(path) => Content::Essays,
+            None => Content::Material,
+        }
+    }
+
+    /// The names of a workbook's sheets that are not empty. Other files have none.
+    pub fn sheets(&self, path: &Path) -> Vec<String> {
+        let Ok(Document::Tables(sheets)) = file::open(path, self) else { return Vec::new() };
+        sheets.into_iter().map(|(name, _)| name).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// The names of the files in a zip of documents, in text order. Other files have none.
+    pub fn members(&self, path: &Path) -> Vec<String> {
+        essays::member_names(path, self)
     }
 
     /// What may be a table's headers: the first row that is as wide as any near the top. Empty for other files.
     pub fn headers(&self, path: &Path) -> Vec<String> {
-        let mut widest = Vec::new();
-        let mut consider = |row: &file::Records<'_>| {
-            if row.cells().filter(|cell| !cell.is_empty()).count() > widest.len()
-                && row.cells().all(|cell| cell.len() < 200)
-            {
-                widest = row.cells().filter(|cell| !cell.is_empty()).map(str::to_owned).collect();
-            }
-            None::<()>
-        };
-        if let Some(text) = self.first_table(path) {
-            text.find(&mut consider);
-        }
-        widest
+        self.headers_of(path, None)
+    }
+
+    /// The [`headers`](Self::headers) of one sheet of a workbook.
+    pub fn headers_of(&self, path: &Path, sheet: Option<&str>) -> Vec<String> {
+        self.table(path, sheet).map(|table| table.likely_headers()).unwrap_or_default()
     }
 }

@@ -2,33 +2,39 @@
 
 mod assemble;
 mod cells;
+#[allow(deprecated)]
+mod compat;
+mod error;
 mod essays;
 mod file;
+mod findings;
 mod formats;
 mod gradebook;
-mod groups;
 mod guess;
+mod html;
 mod labels;
+mod options;
 mod output;
 mod people;
-mod problem;
 mod results;
+mod reviews_table;
 mod rows;
 mod scales;
 mod schema;
-mod settle;
-mod slips;
 mod sources;
 mod times;
 
 pub use cells::{typed_grade, typed_id};
-pub use essays::{EssaySources, EssayText, LoadedEssays, PDF_THREAD};
+#[allow(deprecated)]
+pub use compat::{EssayText, Export, Filled, Imported, Loaded, LoadedEssays, Problem, Published, tidy};
+pub use error::InputError;
+pub use essays::{EssaySources, PDF_THREAD};
 pub use file::Held;
-pub use gradebook::{Export, Filled, GradebookGrade};
-pub use guess::Content;
+pub use gradebook::{FilledGradebook, Gradebook, GradebookGrade};
 pub use labels::Labels;
-pub use output::{Cell, Table, tidy, write_whole, zipped};
+pub use options::{Content, FileOptions, MatrixRows};
+pub use output::{Cell, Table, write_whole, zipped};
 pub use people::{Student, read_roster};
-pub use problem::{InputError, Problem};
-pub use results::Published;
-pub use sources::{Imported, Loaded, MatrixRows, Sources};
+pub use results::read_grades;
+pub use reviews_table::reviews_table;
+pub use sources::{Reading, Sources};

@@ -8,19 +8,12 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError}
 
 use crate::cells::needs_guard;
 
-/// Takes off the noise of floating point, so that 7.3 is not written as 7.300000000000001.
-pub fn tidy(value: f64) -> f64 {
-    if value.abs() < 1e5 { (value * 1e10).round() / 1e10 } else { value }
-}
-
 /// Writes a zip of text files, each given by its name and its text. The same files give the same bytes.
 pub fn zipped(files: impl IntoIterator<Item = (String, String)>) -> io::Result<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for (name, text) in files {
-        archive.start_file(
-            name,
-            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
-        )?;
+        archive.start_file(name, options)?;
         archive.write_all(text.as_bytes())?;
     }
     Ok(archive.finish()?.into_inner())

@@ -1,32 +1,21 @@
-//! Our own table of grades, read back.
+//! Our own table of grades, read back: as the grades that were published, or as those for a gradebook.
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
-use gradus_core::{Class, SubmissionId};
+use gradus_core::diagnostic::{Kind, listed, quoted};
+use gradus_core::records::{Id, PublishedGrade};
+use gradus_core::{Diagnostic, Records};
 
 use crate::cells;
-use crate::problem::{Findings, Problem, listed, quoted};
-use crate::schema::{ASSIGNMENT, GRADE, SUBMISSION, Schema};
+use crate::error::InputError;
+use crate::file::Held;
+use crate::findings::{Findings, in_file, in_row};
+use crate::gradebook::GradebookGrade;
+use crate::options::ReadOptions;
+use crate::schema::{ASSIGNMENT, GRADE, RESULT_COLUMNS, SUBMISSION, Schema};
 
-/// What gradus writes beside a grade, in a table that may come back as input.
-pub(crate) const OUR_COLUMNS: &[&str] = &[
-    "low",
-    "high",
-    "source",
-    "reviews",
-    "peer_mean",
-    "self",
-    "authors",
-    "out_of",
-    "letter",
-    "would_be",
-    "reason",
-    "assistant",
-    "flags",
-    "evidence",
-    "reasons",
-];
 const GRADES: Schema<10> = Schema {
     columns: [
         ASSIGNMENT,
@@ -41,106 +30,89 @@ const GRADES: Schema<10> = Schema {
         &["source"],
     ],
     required: &["submission", "grade"],
-    tolerated: OUR_COLUMNS,
+    tolerated: RESULT_COLUMNS,
 };
 
-/// A grade that a student has seen.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Published {
-    /// On the teacher's scale.
-    pub grade: f64,
-    /// The interval that it had, if the table gives one.
-    pub interval: Option<(f64, f64)>,
+/// One row that has a grade.
+struct ResultRow {
+    submission: Id,
+    interval: Option<(f64, f64)>,
+    grade: GradebookGrade,
 }
 
-impl Published {
-    /// With its interval.
-    pub fn new(grade: f64, low: f64, high: f64) -> Self {
-        Self { grade, interval: Some((low, high)) }
+/// Reads a table of `assignment,submission,grade` as gradus writes it. Rows with no grade are left out.
+pub fn read_grades(path: &Path, held: &Held) -> Result<(Vec<GradebookGrade>, Vec<Diagnostic>), InputError> {
+    let mut findings = Findings::default();
+    let grades = read_rows(path, held, &mut findings).into_iter().map(|row| row.grade).collect();
+    Ok((grades, findings.finish()?))
+}
+
+fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> Vec<ResultRow> {
+    let mut rows = Vec::new();
+    let mut seen = HashSet::new();
+    GRADES.read_file(path, held, &ReadOptions::default(), findings, |row, cells, _| {
+        let [assignment, submission, grade, low, high, authors, out_of, letter, flags, source] = cells;
+        let Some(number) = cells::number(grade)? else { return Ok(()) };
+        let assignment = cells::id(assignment)?.into_owned();
+        let submission = Id::from(cells::id(submission)?);
+        if submission.is_empty() || !seen.insert((assignment.clone(), Arc::clone(&submission))) {
+            let message = format!("the submission {} is empty or has two grades", quoted(&submission));
+            return Err(Diagnostic::error(Kind::Contradiction, message).with_advice("keep one row for each"));
+        }
+        let mut authors: Vec<Id> = cells::ids(cells::unguarded(authors)).map(Id::from).collect();
+        if authors.is_empty() {
+            authors.push(Arc::clone(&submission));
+        }
+        let grade = GradebookGrade {
+            out_of: cells::value(out_of),
+            letter: Some(cells::unguarded(letter).to_owned()).filter(|letter| !letter.is_empty()),
+            is_flagged: !flags.is_empty() && source != "teacher",
+            place: Some(in_row(path, row)),
+            ..GradebookGrade::new(assignment, authors, number.value)
+        };
+        rows.push(ResultRow { submission, interval: cells::value(low).zip(cells::value(high)), grade });
+        Ok(())
+    });
+    rows
+}
+
+/// Puts the grades that students have seen into the records, in place of any that they have.
+pub(crate) fn add_published(path: &Path, held: &Held, records: &mut Records, findings: &mut Findings) {
+    for assignment in records.assignments.values_mut() {
+        Arc::make_mut(assignment).submissions.values_mut().for_each(|submission| submission.published = None);
     }
-}
-
-pub(crate) struct Given {
-    pub row: u32,
-    pub assignment: String,
-    pub submission: String,
-    /// The submission's own id, unless the table names a group's members.
-    pub authors: Vec<String>,
-    pub published: Published,
-    pub out_of: Option<f64>,
-    pub letter: String,
-    /// An essay with a flag, which the teacher has not graded.
-    pub is_flagged: bool,
-}
-
-/// The rows that have a grade.
-pub(crate) fn read(path: &Path, findings: &mut Findings) -> Vec<Given> {
-    let (mut all, mut seen) = (Vec::new(), HashSet::new());
-    GRADES.read_file(
-        path,
-        &[],
-        findings,
-        |row, [assignment, submission, grade, low, high, authors, out_of, letter, flags, source], _| {
-            let Some(grade) = cells::number(grade)? else { return Ok(()) };
-            let (assignment, submission) = (cells::id(assignment)?.into_owned(), cells::id(submission)?.into_owned());
-            if submission.is_empty() || !seen.insert((assignment.clone(), submission.clone())) {
-                return Err(format!(
-                    "the submission {} is empty or has two grades: keep one row for each",
-                    quoted(&submission)
-                ));
+    let only_name = records.assignments.keys().next().filter(|_| records.assignments.len() == 1).cloned();
+    let mut strays = Vec::new();
+    let mut has_match = false;
+    let mut has_double = false;
+    for ResultRow { submission: id, interval, grade } in read_rows(path, held, findings) {
+        let name = only_name
+            .as_ref()
+            .filter(|only| grade.assignment.is_empty() || only.is_empty())
+            .unwrap_or(&grade.assignment);
+        let assignment = records.assignments.get_mut(name).map(Arc::make_mut);
+        let found = assignment.and_then(|assignment| assignment.scales.zip(assignment.submissions.get_mut(&id)));
+        match found {
+            Some((scales, submission)) if scales.teacher.contains(grade.grade) => {
+                has_match = true;
+                has_double |=
+                    submission.published.replace(Box::new(PublishedGrade::new(grade.grade, interval))).is_some();
             }
-            let authors = if authors.is_empty() {
-                vec![submission.clone()]
-            } else {
-                cells::ids(cells::unguarded(authors)).collect()
-            };
-            let published = Published { grade: grade.value, interval: cells::value(low).zip(cells::value(high)) };
-            let (out_of, letter) = (cells::value(out_of), cells::unguarded(letter).to_owned());
-            let is_flagged = !flags.is_empty() && source != "teacher";
-            all.push(Given { row, assignment, submission, authors, published, out_of, letter, is_flagged });
-            Ok(())
-        },
-    );
-    all
-}
-
-/// The grades that students have seen, matched to a class.
-pub(crate) fn published(path: &Path, class: &Class, findings: &mut Findings) -> Vec<(SubmissionId, Published)> {
-    let (roster, mut all, mut strays) = (class.roster(), Vec::new(), Vec::new());
-    let only =
-        roster.assignments().next().filter(|_| roster.assignments().len() == 1).map(|id| roster.assignment_name(id));
-    for given in read(path, findings) {
-        let assignment =
-            only.filter(|only| given.assignment.is_empty() || only.is_empty()).unwrap_or(&given.assignment);
-        match roster.submission(assignment, &given.submission) {
-            Some(id) if roster.scales(id).teacher.contains(given.published.grade) => all.push((id, given.published)),
-            Some(id) => {
-                let message = format!(
-                    "grade {} is outside {}: give the scale that it was published on",
-                    given.published.grade,
-                    roster.scales(id).teacher
-                );
-                findings.errors.push(Problem::new(path, given.row, message));
+            Some((scales, _)) => {
+                let error =
+                    Diagnostic::error(Kind::OffScale, format!("grade {} is outside {}", grade.grade, scales.teacher));
+                findings.add(error.at(grade.place).with_advice("give the scale that it was published on"));
             }
-            None => strays.push(given.submission),
+            None => strays.push(id),
         }
     }
-    all.sort_by_key(|(id, _)| *id);
-    if all.windows(2).any(|pair| pair[0].0 == pair[1].0) || (all.is_empty() && !strays.is_empty()) {
-        findings.errors.push(Problem::new(
-            path,
-            None,
-            "its assignments and submissions do not match this class's: give the grades that were published for it",
-        ));
+
+    if has_double || (!has_match && !strays.is_empty()) {
+        let error = Diagnostic::error(Kind::Identity, "its assignments and submissions do not match this class's");
+        findings.add(error.at(in_file(path)).with_advice("give the grades that were published for it"));
     } else if !strays.is_empty() {
-        findings.warn(
-            path,
-            format_args!(
-                "these are not in the class, so their published grades are not in the result: {}",
-                listed(strays)
-            ),
-        );
+        let message =
+            format!("these are not in the class, so their published grades are not in the result: {}", listed(strays));
+        findings.add(Diagnostic::warning(Kind::Identity, message).at(in_file(path)));
     }
-    all
 }

@@ -1,49 +1,66 @@
-//! The scales table, and the scale that is inferred without one.
+//! The table of scales.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use gradus_core::{Scale, Scales};
+use gradus_core::diagnostic::{Kind, quoted};
+use gradus_core::{Diagnostic, Scale, Scales};
 
 use crate::cells;
-use crate::problem::{Findings, quoted};
+use crate::error::InputError;
+use crate::findings::Findings;
 use crate::schema::{ASSIGNMENT, Schema};
+use crate::sources::Sources;
 
-const SCALES: Schema<5> = Schema {
+pub(crate) const SCALES: Schema<5> = Schema {
     columns: [ASSIGNMENT, &["min", "minimum"], &["max", "maximum"], &["teacher_min"], &["teacher_max"]],
     required: &["min", "max"],
     tolerated: &[],
 };
-const USUAL_TOPS: [f64; 10] = [1.0, 3.0, 4.0, 5.0, 10.0, 20.0, 25.0, 30.0, 50.0, 100.0];
 
-/// By assignment. A row with no assignment is for all the others.
-pub(crate) fn read(path: &Path, findings: &mut Findings) -> BTreeMap<String, Scales> {
-    let mut table = BTreeMap::new();
-    SCALES.read_file(path, &[], findings, |_, [assignment, min, max, teacher_min, teacher_max], _| {
-        let peer = scale(min, max)?.ok_or("the scale is empty: fill in min and max")?;
+/// Each assignment's scales. The empty name stands for all the others.
+pub(crate) type ScaleTable = BTreeMap<String, Scales>;
+
+impl Sources {
+    /// Reads the table of [`scales`](Self::scales) alone, by assignment. The empty name stands for all the others.
+    pub fn read_scales(&self) -> Result<(BTreeMap<String, Scales>, Vec<Diagnostic>), InputError> {
+        let mut findings = Findings::default();
+        let table = read(self, &mut findings);
+        Ok((table, findings.finish()?))
+    }
+}
+
+/// It is empty if no table is given.
+pub(crate) fn read(sources: &Sources, findings: &mut Findings) -> ScaleTable {
+    let mut table = ScaleTable::new();
+    let Some(path) = &sources.scales else { return table };
+    SCALES.read_file(path, &sources.held, &sources.options_for_table(path), findings, |_, cells, _| {
+        let [assignment, min, max, teacher_min, teacher_max] = cells;
+        let empty = || Diagnostic::error(Kind::Missing, "the scale is empty").with_advice("fill in min and max");
+        let peer = scale(min, max)?.ok_or_else(empty)?;
         let scales = Scales::new(peer, scale(teacher_min, teacher_max)?.unwrap_or(peer));
         if *table.entry(cells::id(assignment)?.into_owned()).or_insert(scales) != scales {
             let whose = if assignment.is_empty() { "the class".to_owned() } else { quoted(assignment) };
-            return Err(format!("{whose} already has another scale: keep one row, or give each its `assignment`"));
+            let error = Diagnostic::error(Kind::Contradiction, format!("{whose} already has another scale"));
+            return Err(error.with_advice("keep one row, or give each its `assignment`"));
         }
         Ok(())
     });
     table
 }
 
-fn scale(min: &str, max: &str) -> Result<Option<Scale>, String> {
-    match (cells::number(min)?, cells::number(max)?) {
+/// Nothing if both ends are blank.
+fn scale(min_cell: &str, max_cell: &str) -> Result<Option<Scale>, Diagnostic> {
+    match (cells::number(min_cell)?, cells::number(max_cell)?) {
         (None, None) => Ok(None),
-        (Some(_), Some(top)) if top.may_be_thousands && top.value * 1000.0 % 10.0 == 0.0 => {
-            Err(format!("{} could be a decimal or thousands: write it without the comma", quoted(max)))
+        // A round number such as 1,000 is as likely a thousand as it is one.
+        (Some(_), Some(max)) if max.may_be_thousands && max.value * 1000.0 % 10.0 == 0.0 => {
+            let error =
+                Diagnostic::error(Kind::BadValue, format!("{} could be a decimal or thousands", quoted(max_cell)));
+            Err(error.with_advice("write it without the comma"))
         }
-        (Some(min), Some(max)) => Scale::new(min.value, max.value).map(Some).map_err(|error| error.to_string()),
-        _ => Err("a scale has only one end: fill in both".to_owned()),
+        (Some(min), Some(max)) => Scale::new(min.value, max.value)
+            .map(Some)
+            .map_err(|error| Diagnostic::error(Kind::Scale, error.to_string())),
+        _ => Err(Diagnostic::error(Kind::Missing, "a scale has only one end").with_advice("fill in both")),
     }
-}
-
-/// The smallest usual scale that holds the grades. It starts at 0 unless a grade is negative.
-pub(crate) fn infer(grades: impl Iterator<Item = f64>) -> Option<Scale> {
-    let (least, most) = grades.fold((0.0, 0.0), |(least, most), grade| (grade.min(least), grade.max(most)));
-    Scale::new(least.floor(), USUAL_TOPS.into_iter().find(|&top| top >= most).unwrap_or(most.ceil())).ok()
 }

@@ -1,10 +1,13 @@
 //! What the caller gives, and what comes back.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use gradus_core::{Class, Scale, SubmissionId};
+use gradus_core::{Diagnostic, Records, Scale, Scales};
 
-use crate::{Held, Labels, Problem, Published, Table};
+use crate::file::Held;
+use crate::labels::Labels;
+use crate::options::{FileOptions, MatrixRows, ReadOptions};
 
 /// The files that make up a class, and what cannot be told from them.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +22,12 @@ pub struct Sources {
     /// The scale of assignments that have no row in that table. Without it the export's own is taken, or else one is
     /// inferred and announced.
     pub scale: Option<Scale>,
-    /// Whether self-reviews count as peer reviews.
+    /// The teacher's scale in the assignments that have no row in that table, where it differs from the peers'.
+    pub teacher_scale: Option<Scale>,
+    /// Scales that are known from elsewhere, by assignment, with the empty name for rows that name none. They are used
+    /// where nothing above and no export states one.
+    pub fallback_scales: BTreeMap<String, Scales>,
+    /// Whether self-reviews count as peer reviews, in a class that is loaded at once.
     pub count_self_reviews: bool,
     /// Everyone in the course. With a `group` column, each group has one submission.
     pub roster: Option<PathBuf>,
@@ -31,6 +39,8 @@ pub struct Sources {
     pub matrix_rows: Option<MatrixRows>,
     /// The sheet that holds the reviews, in a workbook with several.
     pub sheet: Option<String>,
+    /// Each file's own sheet and columns, which outrank the three fields above.
+    pub file_options: BTreeMap<PathBuf, FileOptions>,
     /// Grades that are words or letters.
     pub labels: Option<Labels>,
     /// Whether a file that names no assignment is one of its own, called as the file is.
@@ -39,55 +49,44 @@ pub struct Sources {
     pub held: Held,
 }
 
-/// The direction of a matrix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MatrixRows {
-    /// A row holds the grades that someone gave.
-    Graders,
-    /// A row holds the grades that someone got.
-    Authors,
-}
-
-/// A class, and an account of every row that is not in it.
-#[derive(Clone, Debug)]
+/// What some files hold, and an account of every row that is not in it.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Loaded {
-    /// The class.
-    pub class: Class,
-    /// The rows that gave it a grade.
+pub struct Reading {
+    /// The people, assignments, submissions and reviews.
+    pub records: Records,
+    /// What each file was taken for, each row that was not used with the reason, and what looks like a slip.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many rows gave the records a grade.
     pub used: usize,
-    /// The other rows, each with the reason.
-    pub skipped: Vec<Problem>,
-    /// What was assumed, or looks like a slip.
-    pub warnings: Vec<String>,
-    /// What each file and column was taken for.
-    pub notes: Vec<String>,
-    /// The grades that students have seen, in the order of the submissions.
-    pub published: Vec<(SubmissionId, Published)>,
-    /// The scale that was inferred for assignments that had none.
-    pub assumed_scale: Option<Scale>,
-}
-
-/// The reviews that some files hold, and an account of the rest.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Imported {
-    /// `assignment,submission,grader,grade,role,author,time,criteria`
-    pub table: Table<'static>,
-    /// The rows that are not in it, each with the reason.
-    pub skipped: Vec<Problem>,
-    /// What was assumed, or looks like a slip.
-    pub warnings: Vec<String>,
-    /// What each file and column was taken for.
-    pub notes: Vec<String>,
 }
 
 impl Sources {
-    /// Our names for the columns of a table of reviews.
+    /// Our names for the columns of a table of reviews that can be chosen.
     pub const COLUMNS: [&str; 7] = ["assignment", "submission", "grader", "grade", "author", "role", "time"];
 
     /// These files of reviews, and nothing else yet.
     pub fn new(reviews: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { reviews: reviews.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// How to read a file of reviews.
+    pub(crate) fn options_for_reviews(&self, path: &Path) -> ReadOptions {
+        let common = ReadOptions { sheet: self.sheet.clone(), matrix_rows: self.matrix_rows, ..self.common_options() };
+        common.overridden_by(self.file_options.get(path))
+    }
+
+    /// How to read a table of the teacher's grades.
+    pub(crate) fn options_for_grades(&self, path: &Path) -> ReadOptions {
+        self.common_options().overridden_by(self.file_options.get(path))
+    }
+
+    /// How to read a roster or a table of scales, whose columns are not those of the reviews.
+    pub(crate) fn options_for_table(&self, path: &Path) -> ReadOptions {
+        ReadOptions::default().overridden_by(self.file_options.get(path))
+    }
+
+    fn common_options(&self) -> ReadOptions {
+        ReadOptions { columns: self.columns.clone(), labels: self.labels.clone(), ..ReadOptions::default() }
     }
 }

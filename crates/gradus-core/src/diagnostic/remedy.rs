@@ -31,6 +31,8 @@ pub enum Remedy {
     ChooseAssignment,
     /// Say which of a gradebook's columns takes the grades.
     ChooseGradebookColumn,
+    /// Convert the grades to the maximum of a gradebook's column.
+    ConvertGrades,
     /// Run the model of this name.
     ChooseModel(String),
     /// Take each file as an assignment of its own.
@@ -41,6 +43,8 @@ pub enum Remedy {
     CompareModels,
     /// Add files to the course.
     AddToCourse,
+    /// Grade the course's essays, which are not graded with its peer reviews.
+    GradeEssays,
 }
 
 impl fmt::Display for Remedy {
@@ -57,11 +61,13 @@ impl fmt::Display for Remedy {
             Self::ChooseMatrixRows => write!(f, "say whether graders or authors are down the side"),
             Self::ChooseAssignment => write!(f, "choose the assignment"),
             Self::ChooseGradebookColumn => write!(f, "choose the gradebook's column"),
+            Self::ConvertGrades => write!(f, "convert the grades to that maximum"),
             Self::ChooseModel(model) => write!(f, "choose the model `{model}`"),
             Self::SeparateFiles => write!(f, "take each file as an assignment of its own"),
             Self::GradeNext => write!(f, "grade the work that the queue has first"),
             Self::CompareModels => write!(f, "compare the models on your grades"),
             Self::AddToCourse => write!(f, "add files to the course"),
+            Self::GradeEssays => write!(f, "grade its essays"),
         }
     }
 }

@@ -182,6 +182,16 @@ impl Submission {
         self.reviews.iter().filter(|review| review.grade.is_some())
     }
 
+    /// The ids of those who wrote it, given its own id.
+    pub fn authors_or<'a>(&'a self, id: &'a Id) -> &'a [Id] {
+        if self.authors.is_empty() { std::slice::from_ref(id) } else { &self.authors }
+    }
+
+    /// Whether one of its reviews is by an author, given its own id.
+    pub fn is_self_review(&self, id: &Id, review: &Review) -> bool {
+        review.is_self_review || self.authors_or(id).contains(&review.grader)
+    }
+
     /// Adds a review, in place of an earlier one by the same grader.
     pub fn set_review(&mut self, review: Review) {
         match self.index_of_review(&review.grader) {

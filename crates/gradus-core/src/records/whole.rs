@@ -1,6 +1,6 @@
 //! All the people and assignments of a class, and the step from them to what a model sees.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::assignment::Assignment;
@@ -39,6 +39,17 @@ impl Records {
     /// The assignment of this name, which is added if there is none.
     pub fn assignment_mut(&mut self, name: &str) -> &mut Assignment {
         Arc::make_mut(self.assignments.entry(name.to_owned()).or_default())
+    }
+
+    /// Every id that a submission, an author or a reviewer goes by.
+    pub fn ids(&self) -> BTreeSet<&str> {
+        let mut ids = BTreeSet::new();
+        for (id, submission) in self.assignments.values().flat_map(|assignment| &assignment.submissions) {
+            ids.insert(&**id);
+            ids.extend(submission.authors.iter().map(|author| &**author));
+            ids.extend(submission.reviews.iter().map(|review| &*review.grader));
+        }
+        ids
     }
 
     /// What to call a person: their name, or their id if that is all there is.

@@ -1,127 +1,137 @@
 //! Folders and zips of documents. Nothing is unpacked to disk.
 
-use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{EssayText, document, names};
-use crate::cells;
-use crate::file::Held;
-use crate::problem::{Findings, Problem};
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::Kind;
+use zip::ZipArchive;
+
+use super::errors::unreadable;
+use super::{document, names};
+use crate::file::{self, Held, Source};
+use crate::findings::in_file;
 
 const MAX_FILES: usize = 100_000;
-const MAX_DEPTH: usize = 20;
-/// Of all the text, and of all that a zip unpacks to.
-const MAX_TEXT: usize = 1 << 30;
-const MAX_UNPACKED: u64 = 8 << 30;
+const MAX_FOLDER_DEPTH: usize = 20;
+const MAX_TEXT_BYTES: usize = 1 << 30;
+/// Of all that a zip unpacks to.
+const MAX_UNPACKED_BYTES: u64 = 8 << 30;
+/// A zip with one of these members is a workbook or a document.
+const OFFICE_PARTS: [&str; 4] = ["[Content_Types].xml", "mimetype", "xl/workbook.xml", "word/document.xml"];
 
+/// One document, alone or in a folder or a zip.
 pub(super) struct Member {
     /// Inside the folder or the zip, with `/`.
-    name: String,
-    pub shown: PathBuf,
-    pub text: Result<String, String>,
+    pub name: String,
+    /// What a message calls it.
+    pub path: PathBuf,
+    pub text: Result<String, Diagnostic>,
 }
 
-/// A zip that is no workbook and no document.
+impl Member {
+    pub fn of_file(path: &Path, name: String, held: &Held) -> Self {
+        let text = held.open(path).map_err(file::unreadable).and_then(|(file, _)| document::read(path, file));
+        Self { name, path: path.to_owned(), text }
+    }
+}
+
+fn open_zip(path: &Path, held: &Held) -> Option<ZipArchive<Box<dyn Source>>> {
+    // A pipe has no size, and can be read only once.
+    let (file, _) = held.open(path).ok().filter(|&(_, size)| size > 0)?;
+    ZipArchive::new(file).ok()
+}
+
+/// Whether a file is a zip that is no workbook and no document.
 pub(crate) fn is_archive(path: &Path, held: &Held) -> bool {
-    let archive =
-        held.open(path).ok().filter(|(_, size)| *size > 0).and_then(|(file, _)| zip::ZipArchive::new(file).ok());
-    let is_office =
-        |name: &str| ["[Content_Types].xml", "mimetype", "xl/workbook.xml", "word/document.xml"].contains(&name);
-    archive
-        .map_or(document::ending(path) == "zip", |archive| !archive.file_names().flatten().any(|name| is_office(&name)))
+    match open_zip(path, held) {
+        Some(archive) => !archive.file_names().flatten().any(|name| OFFICE_PARTS.contains(&&*name)),
+        None => document::ending(path) == "zip",
+    }
 }
 
-pub(super) fn single(path: &Path, name: String, held: &Held) -> Member {
-    let file = held.open(path).map_err(|error| format!("cannot read it ({error}): check the path"));
-    Member { name, shown: path.to_owned(), text: file.and_then(|(file, _)| document::read(path, file)) }
+/// The index and the name of each file in a zip that someone meant to put there.
+fn files_in(archive: &ZipArchive<Box<dyn Source>>) -> Vec<(usize, String)> {
+    let all = archive.file_names().map(|name| name.unwrap_or_default().replace('\\', "/")).enumerate();
+    all.filter(|(_, name)| !name.ends_with('/') && !names::is_litter(name)).collect()
 }
 
-/// Everything in a folder or a zip.
-pub(super) fn members(path: &Path, held: &Held) -> Result<Vec<Member>, Problem> {
-    let too_large =
-        || Problem::new(path, None, "the limit is 100,000 files with 1 GiB of text: give one assignment at a time");
-    let unreadable = |error: &dyn std::fmt::Display| {
-        Problem::new(path, None, format!("cannot read it ({error}): check the path, or download it again"))
-    };
-    let (mut members, mut size) = (Vec::new(), 0);
-    let mut keep = |member: Member| {
-        size += member.text.as_ref().map_or(0, String::len);
-        members.push(member);
-        if members.len() > MAX_FILES || size > MAX_TEXT { Err(too_large()) } else { Ok(()) }
-    };
-    if held.is_folder(path) {
-        let inner = |file: &Path| file.strip_prefix(path).unwrap_or(file).to_string_lossy().replace('\\', "/");
-        let walk = walkdir::WalkDir::new(path).max_depth(MAX_DEPTH).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| !names::is_litter(&inner(entry.path()))) {
-            let entry = entry.map_err(|error| unreadable(&error))?;
-            let (shown, name) = (entry.path(), inner(entry.path()));
-            if shown.is_file() {
-                keep(single(shown, name, held))?;
-            } else if entry.depth() == MAX_DEPTH || !entry.file_type().is_dir() && entry.depth() > 0 {
-                keep(Member {
-                    name,
-                    shown: shown.to_owned(),
-                    text: Err("it is no file, or lies over 20 folders deep: copy it here".to_owned()),
-                })?;
+/// The names of the files in a zip of documents, in text order.
+pub(crate) fn member_names(path: &Path, held: &Held) -> Vec<String> {
+    let Some(archive) = open_zip(path, held).filter(|_| is_archive(path, held)) else { return Vec::new() };
+    let mut names: Vec<String> = files_in(&archive).into_iter().map(|(_, name)| name).collect();
+    names.sort();
+    names
+}
+
+fn too_large() -> Diagnostic {
+    Diagnostic::error(Kind::TooLarge, "the limit is 100,000 files with 1 GiB of text")
+        .with_advice("give one assignment at a time")
+}
+
+fn cannot_open(cause: impl std::fmt::Display) -> Diagnostic {
+    unreadable(&format!("cannot read it ({cause})"), "check the path, or download it again")
+}
+
+/// The members that have been read, within the limits.
+#[derive(Default)]
+struct Bundle {
+    members: Vec<Member>,
+    text_bytes: usize,
+}
+
+impl Bundle {
+    fn keep(&mut self, member: Member) -> Result<(), Diagnostic> {
+        self.text_bytes += member.text.as_ref().map_or(0, String::len);
+        self.members.push(member);
+        if self.members.len() > MAX_FILES || self.text_bytes > MAX_TEXT_BYTES { Err(too_large()) } else { Ok(()) }
+    }
+
+    fn read_folder(&mut self, folder: &Path, held: &Held) -> Result<(), Diagnostic> {
+        let name_of = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
+        let walk = walkdir::WalkDir::new(folder).max_depth(MAX_FOLDER_DEPTH).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| !names::is_litter(&name_of(entry.path()))) {
+            let entry = entry.map_err(cannot_open)?;
+            let path = entry.path();
+            let is_walked = entry.depth() == 0 || (entry.file_type().is_dir() && entry.depth() < MAX_FOLDER_DEPTH);
+            if path.is_file() {
+                self.keep(Member::of_file(path, name_of(path), held))?;
+            } else if !is_walked {
+                let text = Err(unreadable("it is no file, or lies over 20 folders deep", "copy it here"));
+                self.keep(Member { name: name_of(path), path: path.to_owned(), text })?;
             }
         }
-    } else {
-        let (file, _) = held.open(path).map_err(|error| unreadable(&error))?;
-        let (mut archive, mut room) = (zip::ZipArchive::new(file).map_err(|error| unreadable(&error))?, MAX_UNPACKED);
-        let names: Vec<String> = archive.file_names().map(|name| name.unwrap_or_default().replace('\\', "/")).collect();
-        for (index, name) in
-            names.into_iter().enumerate().filter(|(_, name)| !name.ends_with('/') && !names::is_litter(name))
-        {
-            let member =
-                archive.by_index(index).map_err(|error| format!("it cannot be unpacked ({error}): download it again"));
-            let text = member.and_then(|member| {
-                let mut member = std::io::Read::take(member, room);
-                let text = document::read(Path::new(&name), &mut member);
-                room = member.limit();
-                text
-            });
-            (room > 0).then_some(()).ok_or_else(too_large)?;
-            keep(Member { shown: format!("{}/{name}", path.display()).into(), name, text })?;
-        }
+        Ok(())
     }
-    members.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(members)
+
+    fn read_zip(&mut self, path: &Path, held: &Held) -> Result<(), Diagnostic> {
+        let (file, _) = held.open(path).map_err(cannot_open)?;
+        let mut archive = ZipArchive::new(file).map_err(cannot_open)?;
+        let mut bytes_left = MAX_UNPACKED_BYTES;
+        for (index, name) in files_in(&archive) {
+            let text = match archive.by_index(index) {
+                Ok(member) => {
+                    let mut member = member.take(bytes_left);
+                    let text = document::read(Path::new(&name), &mut member);
+                    bytes_left = member.limit();
+                    text
+                }
+                Err(error) => Err(unreadable(&format!("it cannot be unpacked ({error})"), "download it again")),
+            };
+            if bytes_left == 0 {
+                return Err(too_large());
+            }
+            self.keep(Member { path: format!("{}/{name}", path.display()).into(), name, text })?;
+        }
+        Ok(())
+    }
 }
 
-/// One essay for each owner, of all their files. An owner with none that can be read still gets a row.
-pub(super) fn essays(mut members: Vec<Member>, findings: &mut Findings) -> Vec<(EssayText, Problem)> {
-    members.sort_by(|a, b| a.name.cmp(&b.name));
-    let owners = names::owners(&members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>());
-    let mut by_owner: BTreeMap<String, Vec<Member>> = BTreeMap::new();
-    for (owner, member) in owners.iter().zip(members) {
-        match cells::id(owner.trim()) {
-            Ok(id) => by_owner.entry(id.into_owned()).or_default().push(member),
-            Err(why) => findings.skipped.push(Problem::new(&member.shown, None, why)),
-        }
-    }
-    let one = |(id, files): (String, Vec<Member>)| {
-        let (mut read, mut unread) = (Vec::<(&Member, &str)>::new(), Vec::new());
-        for file in &files {
-            let twin = read.iter().find(|(other, _)| names::stem(&other.name) == names::stem(&file.name));
-            let skip = match (&file.text, twin) {
-                (_, Some((other, _))) => format!("{} is read in its place", other.name),
-                (Ok(text), None) => {
-                    read.push((file, text.trim()));
-                    continue;
-                }
-                (Err(why), None) => {
-                    unread.push(format!("{}: {why}", file.name));
-                    why.clone()
-                }
-            };
-            findings.skipped.push(Problem::new(&file.shown, None, skip));
-        }
-        if read.len() > 1 {
-            findings.note(&files[0].shown, format_args!("the {} files of {id} are read as one essay", read.len()));
-        }
-        let text = read.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n\n");
-        let unread = (!unread.is_empty()).then(|| unread.join("; "));
-        (EssayText { id, text, unread, grade: None }, Problem::new(&files[0].shown, None, ""))
-    };
-    by_owner.into_iter().map(one).collect()
+/// Everything in a folder or a zip, in the order of the names.
+pub(super) fn members(path: &Path, held: &Held) -> Result<Vec<Member>, Diagnostic> {
+    let mut bundle = Bundle::default();
+    let outcome = if held.is_folder(path) { bundle.read_folder(path, held) } else { bundle.read_zip(path, held) };
+    outcome.map_err(|error| error.at(in_file(path)))?;
+    bundle.members.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(bundle.members)
 }

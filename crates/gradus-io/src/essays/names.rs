@@ -16,9 +16,11 @@ fn moodle(path: &str) -> Option<(&str, &str)> {
 /// Canvas: `familygiven_LATE_user_attachment_name.docx`, or `familygiven_user_text.html`. Gives the user's id.
 fn canvas(path: &str) -> Option<&str> {
     let mut parts = path.rsplit('/').next()?.split('_').filter(|part| !part.eq_ignore_ascii_case("late"));
-    let (name, user, next, rest) = (parts.next()?, parts.next()?, parts.next()?, parts.next());
-    let is_file = is_number(next) && next.len() > 2 && rest.is_some();
-    (!name.contains(char::is_uppercase) && is_number(user) && (is_file || next == "text.html")).then_some(user)
+    let name = parts.next()?;
+    let user = parts.next()?;
+    let attachment = parts.next()?;
+    let is_file = is_number(attachment) && attachment.len() > 2 && parts.next().is_some();
+    (!name.contains(char::is_uppercase) && is_number(user) && (is_file || attachment == "text.html")).then_some(user)
 }
 
 pub(crate) fn is_named_by_platform(path: &Path) -> bool {

@@ -3,10 +3,11 @@
 
 use std::io::Read;
 
+use gradus_core::Diagnostic;
 use pdf_extract::content::Content;
 use pdf_extract::{Dictionary, Document, Object, PlainTextOutput};
 
-use super::document::damaged;
+use super::errors::{damaged, unreadable};
 
 /// The PDF reader panics on some files. It runs on a thread of this name, so that a program's panic hook can stay
 /// quiet about it: the file is reported as unreadable.
@@ -17,19 +18,20 @@ const MAX_DEPTH: usize = 64;
 /// Of the pages' instructions, with each drawing counted as often as it is used.
 const MAX_DRAWN: usize = 64 << 20;
 /// What using a drawing costs, however short it is.
-const CALL: usize = 64;
+const BYTES_PER_USE: usize = 64;
+const STACK_BYTES: usize = 64 << 20;
 
-pub(super) fn read(bytes: Vec<u8>) -> Result<String, String> {
-    let thread = std::thread::Builder::new().name(PDF_THREAD.to_owned()).stack_size(64 << 20);
+pub(super) fn read(bytes: Vec<u8>) -> Result<String, Diagnostic> {
+    let thread = std::thread::Builder::new().name(PDF_THREAD.to_owned()).stack_size(STACK_BYTES);
     let reading = thread.spawn(move || extract(&bytes)).map_err(damaged)?;
     let text = reading.join().map_err(|_| damaged("it is an unusual PDF"))??;
     if !text.contains(char::is_alphanumeric) {
-        return Err("it has no text, and may be a scan: ask for the text, or grade it yourself".to_owned());
+        return Err(unreadable("it has no text, and may be a scan", "ask for the text, or grade it yourself"));
     }
     Ok(text)
 }
 
-fn extract(bytes: &[u8]) -> Result<String, String> {
+fn extract(bytes: &[u8]) -> Result<String, Diagnostic> {
     check_unpacked_size(bytes)?;
     let mut document = Document::load_mem(bytes).map_err(damaged)?;
     if document.is_encrypted() {
@@ -41,20 +43,22 @@ fn extract(bytes: &[u8]) -> Result<String, String> {
             stream.set_plain_content(Vec::new());
         }
     }
-    let (mut room, mut text) = (MAX_DRAWN, String::new());
+    let mut room = MAX_DRAWN;
     for id in document.page_iter() {
-        let line = std::iter::successors(document.get_dictionary(id).ok(), |node| entry(&document, node, b"Parent"));
-        if line.clone().nth(MAX_DEPTH).is_some() {
+        let ancestors =
+            std::iter::successors(document.get_dictionary(id).ok(), |node| entry(&document, node, b"Parent"));
+        if ancestors.clone().nth(MAX_DEPTH).is_some() {
             return Err(too_deep());
         }
-        let resources = line.filter_map(|node| entry(&document, node, b"Resources")).next();
+        let resources = ancestors.filter_map(|node| entry(&document, node, b"Resources")).next();
         check_drawings(&document, &document.get_page_content(id).map_err(damaged)?, resources, 0, &mut room)?;
     }
+    let mut text = String::new();
     pdf_extract::output_doc(&document, &mut PlainTextOutput::new(&mut text)).map_err(damaged)?;
     Ok(text)
 }
 
-fn too_deep() -> String {
+fn too_deep() -> Diagnostic {
     damaged("it is nested over 64 deep, or within itself")
 }
 
@@ -63,7 +67,7 @@ fn entry<'a>(document: &'a Document, dictionary: &'a Dictionary, key: &[u8]) -> 
 }
 
 /// On the bytes, because loading unpacks some streams already.
-fn check_unpacked_size(bytes: &[u8]) -> Result<(), String> {
+fn check_unpacked_size(bytes: &[u8]) -> Result<(), Diagnostic> {
     let mut room = MAX_UNPACKED;
     for (start, _) in bytes.windows(6).enumerate().filter(|(_, word)| word == b"stream") {
         let mut stream = flate2::bufread::ZlibDecoder::new(bytes[start + 6..].trim_ascii_start());
@@ -82,8 +86,8 @@ fn check_drawings(
     resources: Option<&Dictionary>,
     depth: usize,
     room: &mut usize,
-) -> Result<(), String> {
-    *room = room.checked_sub(CALL + content.len()).ok_or_else(|| damaged("its pages come to over 64 MiB"))?;
+) -> Result<(), Diagnostic> {
+    *room = room.checked_sub(BYTES_PER_USE + content.len()).ok_or_else(|| damaged("its pages come to over 64 MiB"))?;
     let Some(drawings) = resources.and_then(|resources| entry(document, resources, b"XObject")) else { return Ok(()) };
     for call in Content::decode(content).map_err(damaged)?.operations.iter().filter(|step| step.operator == "Do") {
         let name = call.operands.first().and_then(|name| name.as_name().ok()).unwrap_or_default();
@@ -92,13 +96,8 @@ fn check_drawings(
             return Err(too_deep());
         }
         let content = drawing.decompressed_content().unwrap_or_else(|_| drawing.content.clone());
-        check_drawings(
-            document,
-            &content,
-            entry(document, &drawing.dict, b"Resources").or(resources),
-            depth + 1,
-            room,
-        )?;
+        let inner_resources = entry(document, &drawing.dict, b"Resources").or(resources);
+        check_drawings(document, &content, inner_resources, depth + 1, room)?;
     }
     Ok(())
 }

@@ -6,6 +6,14 @@ use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::Kind;
+
+/// The error for a path that cannot be opened or read.
+pub(crate) fn unreadable(error: io::Error) -> Diagnostic {
+    Diagnostic::error(Kind::UnreadableFile, format!("cannot read it ({error})")).with_advice("check the path")
+}
+
 pub(crate) trait Source: Read + Seek {}
 impl<T: Read + Seek> Source for T {}
 
@@ -24,6 +32,11 @@ impl Held {
         self.0.get(name).map(|bytes| &**bytes)
     }
 
+    /// A file's bytes, shared and not copied.
+    pub fn shared(&self, name: &Path) -> Option<Arc<[u8]>> {
+        self.0.get(name).cloned()
+    }
+
     /// Each file, in the order of the names.
     pub fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {
         self.0.iter().map(|(name, bytes)| (name.as_path(), &**bytes))
@@ -33,7 +46,7 @@ impl Held {
         !self.0.contains_key(path) && path.is_dir()
     }
 
-    /// With its size, which is 0 for a pipe.
+    /// Opens a file, and gives its size too, which is 0 for a pipe.
     pub(crate) fn open(&self, path: &Path) -> io::Result<(Box<dyn Source>, u64)> {
         if let Some(bytes) = self.0.get(path) {
             return Ok((Box::new(Cursor::new(Arc::clone(bytes))), bytes.len() as u64));

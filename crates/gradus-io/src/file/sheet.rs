@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::Records;
-use crate::problem::{Findings, Problem};
+use gradus_core::diagnostic::Place;
+
+use super::table::Cursor;
+use crate::findings::{Findings, in_row};
 
 pub(crate) struct Sheet {
     pub path: PathBuf,
@@ -15,45 +17,56 @@ pub(crate) struct Sheet {
 }
 
 pub(crate) struct Line {
+    /// As a spreadsheet shows it.
     pub row: u32,
     pub cells: Vec<String>,
-    /// Where it stands in the text.
+    /// Where it stands in a text file.
     pub span: Range<usize>,
 }
 
 impl Line {
-    fn of(records: &Records<'_>) -> Self {
-        Self { row: records.row, cells: records.cells().map(str::to_owned).collect(), span: records.span.clone() }
+    fn at(cursor: &Cursor<'_>) -> Self {
+        Self { row: cursor.row, cells: cursor.cells().map(str::to_owned).collect(), span: cursor.span.clone() }
     }
 
-    /// Empty for a column that the line or the table lacks.
-    pub fn get(&self, place: impl Into<Option<usize>>) -> &str {
-        place.into().and_then(|place| self.cells.get(place)).map_or("", String::as_str)
+    /// One cell. It is empty for a column that the line or the table lacks.
+    pub fn get(&self, column: impl Into<Option<usize>>) -> &str {
+        column.into().and_then(|column| self.cells.get(column)).map_or("", String::as_str)
     }
 }
 
 impl Sheet {
-    /// From records that stand at the header.
-    pub fn read(records: Records<'_>, findings: &mut Findings) -> Self {
-        let (path, header, names) = (records.source.path.clone(), Line::of(&records), records.names());
-        let mut lines = Vec::new();
-        records.each_row(findings, |records, _| {
-            lines.push(Line::of(records));
+    /// From a cursor that stands at the header.
+    pub fn read(cursor: Cursor<'_>, findings: &mut Findings) -> Self {
+        let mut sheet = Self {
+            path: cursor.table.path.clone(),
+            header: Line::at(&cursor),
+            names: cursor.names(),
+            lines: Vec::new(),
+        };
+        cursor.each_row(findings, |cursor, _| {
+            sheet.lines.push(Line::at(cursor));
             Ok(())
         });
-        Self { path, header, names, lines }
+        sheet
     }
 
-    pub fn place(&self, name: &str) -> Option<usize> {
+    /// The first column with this name, as `column_name` spells it.
+    pub fn column(&self, name: &str) -> Option<usize> {
         self.names.iter().position(|other| other == name)
     }
 
-    /// The cells of a column that are not empty.
-    pub fn filled(&self, place: usize) -> impl Iterator<Item = &str> + Clone {
-        self.lines.iter().map(move |line| line.get(place)).filter(|cell| !cell.is_empty())
+    /// The column of the first of these names that the table has.
+    pub fn first_column(&self, names: &[&str]) -> Option<usize> {
+        names.iter().find_map(|name| self.column(name))
     }
 
-    pub fn problem(&self, line: &Line, message: impl Into<String>) -> Problem {
-        Problem::new(&self.path, line.row, message)
+    /// The cells of a column that are not empty.
+    pub fn filled(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.lines.iter().map(move |line| line.get(column)).filter(|cell| !cell.is_empty())
+    }
+
+    pub fn place(&self, line: &Line) -> Place {
+        in_row(&self.path, line.row)
     }
 }

@@ -3,75 +3,133 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::file::{Text, open_table};
-use crate::problem::{Findings, Problem, quoted};
-use crate::rows::{Entry, Kind, Role, Rows, no_grade};
-use crate::schema::{ASSIGNMENT, GRADE, GRADER, SUBMISSION, Schema};
-use crate::{Sources, cells, results};
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::{Kind, quoted};
+use gradus_core::records::Points;
 
+use crate::cells;
+use crate::file::{RawTable, open_table};
+use crate::findings::{Findings, in_file, in_row};
+use crate::options::ReadOptions;
+use crate::rows::{Entry, FileKind, Role, Rows, no_grade};
+use crate::schema::{ASSIGNMENT, COMMENT, GRADE, GRADER, NAME, RESULT_COLUMNS, SUBMISSION, Schema};
+use crate::sources::Sources;
+
+const AUTHOR: &[&str] = &["author", "authors", "members"];
 const TIME: &[&str] = &["time", "timestamp", "date", "submitted_at", "graded_at"];
-pub(super) const REVIEWS: Schema<8> = Schema {
-    columns: [ASSIGNMENT, SUBMISSION, GRADER, GRADE, &["author", "authors", "members"], &["role"], TIME, &["criteria"]],
+
+const AUTHORS_NAME: &[&str] = &["submission_name", "reviewee_name", "student_name"];
+const GRADERS_NAME: &[&str] = &["grader_name", "reviewer_name"];
+
+pub(super) const REVIEWS: Schema<11> = Schema {
+    columns: [
+        ASSIGNMENT,
+        SUBMISSION,
+        GRADER,
+        GRADE,
+        AUTHOR,
+        &["role"],
+        TIME,
+        &["criteria"],
+        COMMENT,
+        AUTHORS_NAME,
+        GRADERS_NAME,
+    ],
     required: &["submission", "grader", "grade"],
     tolerated: &["code"],
 };
-const TEACHER: Schema<6> = Schema {
-    columns: [ASSIGNMENT, SUBMISSION, GRADE, &["source"], GRADER, TIME],
+const TEACHERS_GRADES: Schema<8> = Schema {
+    columns: [ASSIGNMENT, SUBMISSION, GRADE, &["source"], GRADER, TIME, COMMENT, NAME],
     required: &["submission", "grade"],
-    tolerated: results::OUR_COLUMNS,
+    tolerated: RESULT_COLUMNS,
 };
 
-pub(super) fn read_reviews(text: &Text, sources: &Sources, rows: &mut Rows, findings: &mut Findings) {
-    rows.read_file(&text.path, Kind::Reviews, findings, |rows, findings| {
-        REVIEWS.read(text, &sources.columns, findings, |row, cells, findings| {
-            let [assignment, submission, grader, grade, author, role, time, criteria] = cells;
-            let is = |word: &str| role.eq_ignore_ascii_case(word);
-            let role = match role {
-                _ if role.is_empty() || is("peer") => Role::Peer,
-                _ if is("self") => Role::Own,
-                _ if cells::names_teacher(role) => Role::Teacher,
-                _ => return Err(format!("{} is no role: write peer, self or teacher", quoted(role))),
-            };
-            let grade = cells::grade(grade, sources.labels.as_ref())?.ok_or_else(no_grade);
-            let (entry, criteria) = (Entry::new(row, submission, grader, grade), cells::unguarded(criteria).to_owned());
-            rows.add(Entry { assignment, author, role, time, criteria, ..entry }, findings);
+fn parse_role(cell: &str) -> Result<Role, Diagnostic> {
+    if cell.is_empty() || cell.eq_ignore_ascii_case("peer") {
+        Ok(Role::Peer)
+    } else if cell.eq_ignore_ascii_case("self") {
+        Ok(Role::Author)
+    } else if cells::names_teacher(cell) {
+        Ok(Role::Teacher)
+    } else {
+        let error = Diagnostic::error(Kind::BadValue, format!("{} is no role", quoted(cell)));
+        Err(error.with_advice("write peer, self or teacher"))
+    }
+}
+
+pub(super) fn read_reviews(table: &RawTable, options: &ReadOptions, rows: &mut Rows, findings: &mut Findings) {
+    rows.read_file(&table.path, FileKind::Reviews, findings, |rows, findings| {
+        REVIEWS.read(table, &options.columns, findings, |row, cells, findings| {
+            let [
+                assignment,
+                submission,
+                grader,
+                grade,
+                author,
+                role,
+                time,
+                criteria,
+                comment,
+                authors_name,
+                graders_name,
+            ] = cells;
+            rows.set_name(submission, cells::unguarded(authors_name));
+            rows.set_name(grader, cells::unguarded(graders_name));
+            let role = parse_role(role)?;
+            let grade = cells::grade(grade, options.labels.as_ref())?.ok_or_else(no_grade);
+            let points = Points::from_summary(cells::unguarded(criteria));
+            let comment = cells::unguarded(comment);
+            let review = Entry::new(row, submission, grader, grade);
+            rows.add(Entry { assignment, author, role, time, points, comment, ..review }, findings);
             Ok(())
         });
     });
 }
 
-pub(crate) fn read_teacher(path: &Path, sources: &Sources, rows: &mut Rows, findings: &mut Findings) {
-    let chosen = &sources.columns;
-    let text = open_table(path, |text| TEACHER.fits(text, chosen) && !REVIEWS.fits(text, chosen), findings);
-    let (Some(text), mut graders) = (findings.check(text), BTreeSet::new()) else { return };
-    rows.read_file(path, Kind::Grades, findings, |rows, findings| {
-        TEACHER.read(
-            &text,
-            chosen,
-            findings,
-            |row, [assignment, submission, grade, source, grader, time], findings| {
-                // Our own grades.csv may come back here, and its predictions are not the teacher's.
-                if !source.is_empty() && !source.eq_ignore_ascii_case("teacher") {
-                    findings.skipped.push(Problem::new(
-                        path,
-                        row,
-                        format!("its source is {}, not `teacher`", quoted(source)),
-                    ));
-                    return Ok(());
-                }
-                if !grader.is_empty() && graders.len() < 2 {
-                    graders.insert(grader.to_owned());
-                }
-                let grade = cells::grade(grade, sources.labels.as_ref())?.ok_or_else(no_grade);
-                rows.add(
-                    Entry { assignment, role: Role::TeachersTable, time, ..Entry::new(row, submission, "", grade) },
-                    findings,
-                );
-                Ok(())
-            },
-        );
+/// Reads all the teacher's own tables into rows.
+pub(crate) fn read_teachers_grades(sources: &Sources, rows: &mut Rows, findings: &mut Findings) {
+    for path in &sources.teacher {
+        let options = sources.options_for_grades(path);
+        let columns = &options.columns;
+        let fits = |table: &RawTable| TEACHERS_GRADES.fits(table, columns) && !REVIEWS.fits(table, columns);
+        let table = open_table(path, &sources.held, options.sheet.as_deref(), fits, findings);
+        if let Some(table) = findings.check(table) {
+            rows.read_file(path, FileKind::Grades, findings, |rows, findings| {
+                read_grades_table(&table, &options, rows, findings);
+            });
+        }
+    }
+}
+
+/// The reason to skip a row of gradus's own table of grades that is not the teacher's.
+pub(crate) fn not_the_teachers(path: &Path, row: u32, source: &str) -> Diagnostic {
+    Diagnostic::skipped(Kind::NoGrade, format!("its source is {}, not `teacher`", quoted(source))).at(in_row(path, row))
+}
+
+fn read_grades_table(table: &RawTable, options: &ReadOptions, rows: &mut Rows, findings: &mut Findings) {
+    let mut graders = BTreeSet::new();
+    TEACHERS_GRADES.read(table, &options.columns, findings, |row, cells, findings| {
+        let [assignment, submission, grade, source, grader, time, comment, name] = cells;
+        if !source.is_empty() && !source.eq_ignore_ascii_case("teacher") {
+            findings.add(not_the_teachers(&table.path, row, source));
+            return Ok(());
+        }
+        // In gradus's own table, `name` may be a whole group's.
+        if source.is_empty() {
+            rows.set_name(submission, cells::unguarded(name));
+        }
+        // Two are enough to warn of.
+        if !grader.is_empty() && graders.len() < 2 {
+            graders.insert(grader.to_owned());
+        }
+        let grade = cells::grade(grade, options.labels.as_ref())?.ok_or_else(no_grade);
+        let comment = cells::unguarded(comment);
+        let entry = Entry::new(row, submission, "", grade);
+        rows.add(Entry { assignment, role: Role::TeachersTable, time, comment, ..entry }, findings);
+        Ok(())
     });
     if graders.len() > 1 {
-        findings.warn(path, "it names several graders, and all its grades are taken as the teacher's");
+        let message = "it names several graders, and all its grades are taken as the teacher's";
+        findings.add(Diagnostic::warning(Kind::Identity, message).at(in_file(&table.path)));
     }
 }

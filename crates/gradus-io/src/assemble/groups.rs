@@ -1,0 +1,91 @@
+//! A roster, applied to the rows.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::{Kind, listed};
+
+use crate::cells;
+use crate::findings::{Findings, in_file};
+use crate::people::{self, Roster, Student};
+use crate::rows::{NO_NAME, Name, Row, Rows};
+use crate::sources::Sources;
+
+/// The ids in the rows, by what they stand for.
+struct UsedIds {
+    submissions: BTreeSet<String>,
+    graders: BTreeSet<String>,
+    /// From the column `author`.
+    authors: BTreeSet<String>,
+}
+
+impl UsedIds {
+    fn of(rows: &Rows) -> Self {
+        let texts = |name_in: fn(&Row) -> Name| -> BTreeSet<String> {
+            let names: BTreeSet<Name> = rows.rows.iter().map(name_in).filter(|&name| name != NO_NAME).collect();
+            names.into_iter().map(|name| rows.name(name).to_string()).collect()
+        };
+        Self {
+            submissions: texts(|row| row.submission),
+            graders: texts(|row| if row.grade.is_some() { row.grader } else { NO_NAME }),
+            authors: texts(|row| row.author).iter().flat_map(|authors| cells::ids(authors)).collect(),
+        }
+    }
+
+    fn all(&self) -> BTreeSet<&str> {
+        self.submissions.iter().chain(&self.graders).chain(&self.authors).map(String::as_str).collect()
+    }
+
+    fn has_work_of(&self, student: &Student) -> bool {
+        self.submissions.contains(&student.id)
+            || self.authors.contains(&student.id)
+            || self.submissions.contains(&student.group)
+    }
+}
+
+/// Puts each member's rows under their group, takes on the roster's names, and says who is missing on either side.
+///
+/// Gives the students whose work goes by their own id or their group's.
+pub(super) fn apply_roster(path: &Path, sources: &Sources, rows: &mut Rows, findings: &mut Findings) -> Vec<Student> {
+    let used = UsedIds::of(rows);
+    let options = sources.options_for_table(path);
+    let roster = people::read(path, &sources.held, options.sheet.as_deref(), &used.all(), findings);
+    let Some(Roster { mut students, people }) = findings.check(roster) else { return Vec::new() };
+    warn_of_absentees(path, &students, &used, findings);
+    for (id, person) in &people {
+        rows.describe(id, person);
+    }
+
+    students.retain(|student| !used.authors.contains(&student.id));
+    let members = students.iter().filter(|student| !student.group.is_empty());
+    let groups: HashMap<Name, Name> =
+        members.map(|member| (rows.intern(&member.id), rows.intern(&member.group))).collect();
+    for row in &mut rows.rows {
+        if let Some(&group) = groups.get(&row.submission) {
+            row.author = row.submission;
+            row.submission = group;
+        }
+    }
+    students
+}
+
+fn warn_of_absentees(path: &Path, students: &[Student], used: &UsedIds, findings: &mut Findings) {
+    let mut warn = |what: &str, ids: Vec<&String>| {
+        if !ids.is_empty() {
+            findings.add(Diagnostic::warning(Kind::Identity, format!("{what} {}", listed(ids))).at(in_file(path)));
+        }
+    };
+    let members_with_work = students.iter().filter(|student| !student.group.is_empty() && used.has_work_of(student));
+    let groups_with_work: BTreeSet<&String> = members_with_work.map(|member| &member.group).collect();
+    let without_work =
+        students.iter().filter(|student| !used.has_work_of(student) && !groups_with_work.contains(&student.group));
+    warn("no submission from", without_work.map(|student| &student.id).collect());
+
+    let ids = students.iter().map(|student| &student.id);
+    warn("no review by", ids.filter(|id| !used.graders.contains(*id)).collect());
+
+    let in_roster: BTreeSet<&String> = students.iter().flat_map(|student| [&student.id, &student.group]).collect();
+    let owners = if used.authors.is_empty() { &used.submissions } else { &used.authors };
+    warn("it does not list", used.graders.union(owners).filter(|id| !in_roster.contains(id)).collect());
+}

@@ -1,0 +1,11 @@
+//! The largest input that is read.
+
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::Kind;
+
+/// Of a file, of what is read from an archive, and of a sheet's cells.
+pub(super) const MAX_BYTES: u64 = 1 << 30;
+
+pub(super) fn too_large() -> Diagnostic {
+    Diagnostic::error(Kind::TooLarge, "it holds more than the limit of 1 GiB").with_advice("give one course at a time")
+}

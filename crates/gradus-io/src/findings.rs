@@ -1,0 +1,73 @@
+//! What reading finds beside the rows themselves.
+
+use std::path::Path;
+
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::{Place, Severity};
+
+use crate::error::InputError;
+
+/// The place of a whole file.
+pub(crate) fn in_file(path: &Path) -> Place {
+    Place::new(path, None)
+}
+
+/// The place of a row. Formats that have no rows give 0.
+pub(crate) fn in_row(path: &Path, row: u32) -> Place {
+    Place::new(path, (row > 0).then_some(row))
+}
+
+/// Collects the diagnostics of one reading, so that it can go on after an error and find the others too.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    errors: InputError,
+    remarks: Vec<Diagnostic>,
+}
+
+impl Findings {
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        match diagnostic.severity {
+            Severity::Error => self.errors.push(diagnostic),
+            _ => self.remarks.push(diagnostic),
+        }
+    }
+
+    /// Files something that could be an error as the reason why a row or a file is not used.
+    pub fn skip(&mut self, mut reason: Diagnostic) {
+        reason.severity = Severity::Skipped;
+        self.add(reason);
+    }
+
+    /// Gives the value, or files the error.
+    pub fn check<T>(&mut self, outcome: Result<T, Diagnostic>) -> Option<T> {
+        outcome.map_err(|error| self.add(error)).ok()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    pub fn has_error_in(&self, path: &Path) -> bool {
+        let mut places = self.errors.diagnostics().iter().filter_map(|error| error.place.as_ref());
+        places.any(|place| *place.file == *path)
+    }
+
+    pub fn last_skipped(&self) -> Option<&Diagnostic> {
+        self.remarks.iter().rfind(|remark| remark.severity == Severity::Skipped)
+    }
+
+    /// Fails with the errors so far, if there are any.
+    pub fn stop_at_errors(&mut self) -> Result<(), InputError> {
+        if self.has_errors() { Err(std::mem::take(&mut self.errors)) } else { Ok(()) }
+    }
+
+    /// The notes, the skipped rows in the order of their places, and the warnings. Or else the errors.
+    pub fn finish(mut self) -> Result<Vec<Diagnostic>, InputError> {
+        self.stop_at_errors()?;
+        self.remarks.sort_by(|a, b| {
+            let are_skipped = a.severity == Severity::Skipped && b.severity == Severity::Skipped;
+            if are_skipped { a.place.cmp(&b.place) } else { a.severity.cmp(&b.severity) }
+        });
+        Ok(self.remarks)
+    }
+}

@@ -1,0 +1,129 @@
+//! A workshop's grades report, whichever way it came.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::{Kind, Remedy, listed};
+use gradus_core::records::Work;
+
+use crate::findings::{Findings, in_file};
+use crate::formats::shared::{read_as, require_distinct};
+use crate::rows::{Entry, FileKind, Grade, Role, Rows};
+
+/// One page of a report.
+pub(crate) struct Report {
+    pub(super) path: PathBuf,
+    pub(super) participants: Vec<Participant>,
+    /// The highest grade, if the report shows it.
+    pub(super) top: Option<f64>,
+}
+
+/// One student's part of a report.
+#[derive(Default)]
+pub(super) struct Participant {
+    pub row: u32,
+    pub id: String,
+    /// The title of their submission, which may be empty. Nothing if they have not submitted.
+    pub title: Option<String>,
+    pub reviews: Vec<ReceivedGrade>,
+    /// The teacher's grade in place of the workshop's.
+    pub overridden: Option<ReceivedGrade>,
+}
+
+pub(super) struct ReceivedGrade {
+    pub row: u32,
+    /// Empty for a teacher whom the report does not name.
+    pub grader: String,
+    pub grade: Grade,
+}
+
+pub(super) fn review_grade(grade: Option<f64>, weight: Option<f64>) -> Grade {
+    match grade {
+        None => Err("allocated, not assessed".to_owned()),
+        Some(_) if weight == Some(0.0) => Err("its weight is 0".to_owned()),
+        Some(grade) => Ok(grade.into()),
+    }
+}
+
+pub(super) fn not_allocated() -> Grade {
+    Err("nobody was allocated to it".to_owned())
+}
+
+pub(super) fn hidden_reviewer(path: &Path) -> Diagnostic {
+    let error = Diagnostic::error(Kind::Identity, "a reviewer's name is hidden").at(in_file(path));
+    error.with_advice("fetch the report as a teacher who may see all names")
+}
+
+/// A reviewer with no submission may be a teacher, which is never guessed. `ranges` are of the rows to look at.
+pub(super) fn warn_of_outsiders(path: &Path, ranges: &[Range<usize>], rows: &Rows, findings: &mut Findings) {
+    let all = || ranges.iter().flat_map(|range| &rows.rows[range.clone()]);
+    let authors: HashSet<_> = all().map(|row| row.submission).collect();
+    let by_outsiders =
+        all().filter(|row| row.grade.is_some() && !row.role.is_teachers() && !authors.contains(&row.grader));
+    let outsiders: BTreeSet<_> = by_outsiders.map(|row| rows.name(row.grader)).collect();
+    if !outsiders.is_empty() {
+        let message = format!("{} have no submission here, and count as students", listed(outsiders));
+        findings.add(
+            Diagnostic::warning(Kind::Identity, message).at(in_file(path)).with_remedy(Remedy::GiveTeachersGrades),
+        );
+    }
+}
+
+/// The reports that have been read. They may be pages of one, so who has no submission shows only in all together.
+#[derive(Default)]
+pub(crate) struct Reports {
+    first_path: Option<PathBuf>,
+    row_ranges: Vec<Range<usize>>,
+}
+
+impl Reports {
+    pub fn add(&mut self, report: Report, rows: &mut Rows, findings: &mut Findings) -> Result<(), Diagnostic> {
+        let Report { path, participants, top } = report;
+        require_distinct(&path, participants.iter().map(|participant| (participant.row, participant.id.as_str())))?;
+        let count = participants.len();
+        findings.add(read_as(
+            &path,
+            format_args!("a Moodle grades report that lists {count} students; if it has more pages, give them too"),
+        ));
+        let first_row = rows.rows.len();
+        rows.read_file(&path, FileKind::Export, findings, |rows, findings| {
+            rows.out_of("", top);
+            for participant in participants {
+                add_participant(participant, rows, findings);
+            }
+        });
+        self.row_ranges.push(first_row..rows.rows.len());
+        self.first_path.get_or_insert(path);
+        Ok(())
+    }
+
+    pub fn finish(self, rows: &Rows, findings: &mut Findings) {
+        if let Some(path) = &self.first_path {
+            warn_of_outsiders(path, &self.row_ranges, rows, findings);
+        }
+    }
+}
+
+fn add_participant(participant: Participant, rows: &mut Rows, findings: &mut Findings) {
+    let Participant { row, id, title, reviews, overridden } = participant;
+    if reviews.is_empty() && overridden.is_none() {
+        let entry = Entry::new(row, &id, "", not_allocated());
+        match title {
+            Some(_) => rows.add(entry, findings),
+            None => rows.leave_out(entry, "no submission", findings),
+        }
+    }
+    for ReceivedGrade { row, grader, grade } in reviews {
+        rows.add(Entry::new(row, &id, &grader, grade), findings);
+    }
+    if let Some(ReceivedGrade { row, grader, grade }) = overridden {
+        rows.add(Entry { role: Role::Override, ..Entry::new(row, &id, &grader, grade) }, findings);
+    }
+    if title.as_ref().is_some_and(|title| !title.is_empty()) {
+        let mut work = Work::default();
+        work.title = title;
+        rows.set_work("", &id, work);
+    }
+}

@@ -1,0 +1,10 @@
+//! Tables with one row a person: the roster, and the matching of a class's ids to such rows.
+
+mod columns;
+mod matching;
+mod roster;
+
+pub(crate) use self::columns::is_about_person;
+pub(crate) use self::matching::{Key, best_match, keys};
+pub(crate) use self::roster::{Roster, read};
+pub use self::roster::{Student, read_roster};
