@@ -1,30 +1,33 @@
 //! The plain tables as people save them.
 
-use gradus_core::Scale;
-use gradus_io::{InputError, Loaded, Sources, Table, write_whole};
+use gradus_core::diagnostic::Severity;
+use gradus_core::{Class, Scale};
+use gradus_io::{InputError, Reading, Table, write_whole};
 use proptest::prelude::*;
+
+use crate::support::{messages, row_of, sources};
 
 const CLEAN: &str = "assignment,submission,grader,grade\nhw,007,7,7.5\nhw,7,Ünal,0\n";
 
-fn load_with(reviews: &[u8], others: &[(&str, &str)], scale: Option<Scale>) -> Result<Loaded, InputError> {
-    let folder = tempfile::tempdir().unwrap();
-    let save = |name: &str, bytes: &[u8]| {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
-        folder.path().join(name)
-    };
-    let mut sources = Sources::new([save("reviews.csv", reviews)]);
+fn load_with(reviews: &[u8], others: &[(&str, &str)], scale: Option<Scale>) -> Result<Reading, InputError> {
+    let mut sources = sources(&[("reviews.csv", reviews)]);
     sources.scale = scale;
     for &(name, text) in others {
+        sources.held.insert(name, text.as_bytes());
         match name {
-            "teacher.csv" => sources.teacher.push(save(name, text.as_bytes())),
-            _ => sources.scales = Some(save(name, text.as_bytes())),
+            "teacher.csv" => sources.teacher.push(name.into()),
+            _ => sources.scales = Some(name.into()),
         }
     }
-    sources.load()
+    sources.read()
 }
 
-fn load(reviews: impl AsRef<[u8]>) -> Result<Loaded, InputError> {
+fn load(reviews: impl AsRef<[u8]>) -> Result<Reading, InputError> {
     load_with(reviews.as_ref(), &[], Some(Scale::TEN))
+}
+
+fn class_of(reading: &Reading) -> Class {
+    reading.records.class(false).unwrap()
 }
 
 #[test]
@@ -40,12 +43,13 @@ fn other_spellings_give_the_same_class() {
         CLEAN.replace(",007,", ", \"007\", ").into_bytes(),
         utf16,
     ];
-    let clean = load(CLEAN).unwrap().class;
+    let clean = class_of(&load(CLEAN).unwrap());
     assert_eq!((clean.reviews().len(), clean.roster().submissions().len()), (2, 2));
     for variant in variants {
         let loaded = load(&variant).unwrap();
-        assert_eq!((loaded.class.roster(), loaded.class.reviews()), (clean.roster(), clean.reviews()));
-        assert_eq!((loaded.skipped.len(), loaded.warnings.len()), (0, 0));
+        let class = class_of(&loaded);
+        assert_eq!((class.roster(), class.reviews()), (clean.roster(), clean.reviews()));
+        assert!(loaded.diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Note));
     }
 }
 
@@ -63,7 +67,7 @@ fn an_error_names_the_row_that_a_spreadsheet_shows_and_the_cause() {
         ("a,b,7,,\"good\na,c,8\n", 2, "never closed"),
     ] {
         let error = load(format!("{header}{rows}")).unwrap_err();
-        assert!(error.problems()[0].row == Some(row) && error.to_string().contains(cause), "{error}");
+        assert!(row_of(&error.diagnostics()[0]) == Some(row) && error.to_string().contains(cause), "{error}");
     }
     for (bytes, cause) in [
         (&b""[..], "empty"),
@@ -76,7 +80,7 @@ fn an_error_names_the_row_that_a_spreadsheet_shows_and_the_cause() {
         let error = load(bytes).unwrap_err().to_string();
         assert!(error.contains("reviews.csv") && error.contains(cause), "{error}");
     }
-    assert_eq!(load("submission,grader,grade\na,b,x1\na,c,12\na,d,1,2").unwrap_err().problems().len(), 3);
+    assert_eq!(load("submission,grader,grade\na,b,x1\na,c,12\na,d,1,2").unwrap_err().diagnostics().len(), 3);
 }
 
 #[test]
@@ -85,7 +89,9 @@ fn every_row_is_used_or_listed() {
                    a,a,9\na,staff,2,Teacher\n";
     let teacher = "assignment,submission,grade,source\nhw,a,3,teacher\nhw,b,8,model\n";
     let loaded = load_with(reviews.as_bytes(), &[("teacher.csv", teacher)], Some(Scale::TEN)).unwrap();
-    let (class, rows) = (&loaded.class, loaded.skipped.iter().map(|problem| problem.row.unwrap()));
+    let class = class_of(&loaded);
+    let rows =
+        loaded.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Skipped).filter_map(row_of);
     assert_eq!((loaded.used, rows.collect::<Vec<_>>()), (4, vec![3, 5, 6, 8, 3]));
     let [a, b] = ["a", "b"].map(|name| class.roster().submission("hw", name).unwrap());
     assert_eq!(class.reviews_of(a).iter().map(|review| review.grade).collect::<Vec<_>>(), [4.0, 5.0]);
@@ -99,7 +105,7 @@ fn every_row_is_used_or_listed() {
 fn times_are_read_in_any_clear_spelling_and_dropped_with_a_warning_otherwise() {
     let time = |first: &str, second: &str| {
         let loaded = load(format!("submission;grader;grade;time\na;b;1;{first}\na;c;1;{second}")).unwrap();
-        (loaded.class.reviews()[0].time, loaded.warnings.len())
+        (class_of(&loaded).reviews()[0].time, messages(&loaded.diagnostics, Severity::Warning).len())
     };
     let noon = Some(1_772_625_600); // 2026-03-04 12:00 UTC
     for spelling in [
@@ -120,13 +126,13 @@ fn times_are_read_in_any_clear_spelling_and_dropped_with_a_warning_otherwise() {
 #[test]
 fn scales_come_from_the_table_or_are_announced() {
     let scales = |table| load_with(CLEAN.as_bytes(), &[("scales.csv", table)], None);
-    let class = scales("Assignment,Min,Max,Teacher Min,Teacher Max\nhw,0,20,0,100").unwrap().class;
+    let class = class_of(&scales("Assignment,Min,Max,Teacher Min,Teacher Max\nhw,0,20,0,100").unwrap());
     assert_eq!(
         (class.reviews()[0].share, class.roster().scales(class.reviews()[0].submission).teacher.max()),
         (0.375, 100.0)
     );
     assert!(scales("assignment,min,max\nother,0,10").unwrap_err().to_string().contains("`hw` has no scale"));
-    assert!(load_with(CLEAN.as_bytes(), &[], None).unwrap().warnings[0].contains("0..10 is assumed"));
+    assert!(load_with(CLEAN.as_bytes(), &[], None).unwrap().diagnostics[0].message.contains("0..10 is assumed"));
     assert!(load_with(CLEAN.as_bytes(), &[("teacher.csv", "submission,grade\n7,85")], None).is_err());
     let thousands = load_with(b"submission;grader;grade\na;b;1,250", &[], Scale::new(0.0, 2000.0).ok());
     assert!(thousands.unwrap_err().to_string().contains("thousands"));
@@ -135,7 +141,8 @@ fn scales_come_from_the_table_or_are_announced() {
 #[test]
 fn likely_slips_are_warned_of() {
     let reviews = b"submission,grader,grade,topic\nAb,teacher,1,x\nab,c,1,x";
-    let warnings = load_with(reviews, &[("teacher.csv", "submission,grade\nzz,1")], Some(Scale::TEN)).unwrap().warnings;
+    let reading = load_with(reviews, &[("teacher.csv", "submission,grade\nzz,1")], Some(Scale::TEN)).unwrap();
+    let warnings = messages(&reading.diagnostics, Severity::Warning);
     for (warning, part) in warnings.iter().zip(["`topic`", "`zz` is in no table", "counts as a student", "two ids"]) {
         assert!(warning.contains(part), "{warning}");
     }
@@ -150,7 +157,7 @@ fn formulas_stay_text_and_come_back_unchanged() {
         .write_csv(&mut bytes)
         .unwrap();
     assert!(String::from_utf8_lossy(&bytes).lines().all(|line| !line.starts_with(['=', '+', '@'])));
-    let class = load(bytes).unwrap().class;
+    let class = class_of(&load(bytes).unwrap());
     assert_eq!(class.roster().submissions().map(|id| class.roster().label(id)).collect::<Vec<_>>(), names);
 }
 
@@ -170,7 +177,7 @@ proptest! {
     fn any_text_gives_a_class_or_a_located_error(body in "([ab7é'=/-]{0,3}[,,,;\"\r\n]){0,14}") {
         match load(format!("submission,grader,grade,time\nx,y,1\n{body}")) {
             Ok(loaded) => prop_assert!(loaded.used >= 1),
-            Err(error) => prop_assert!(error.problems().iter().all(|problem| problem.row >= Some(3)), "{}", error),
+            Err(error) => prop_assert!(error.diagnostics().iter().all(|error| row_of(error) >= Some(3)), "{}", error),
         }
     }
 }
