@@ -1,21 +1,37 @@
 #![doc = include_str!("../README.md")]
 
-mod assign;
+mod assignments;
+mod change;
+#[allow(deprecated)]
+mod compat;
 mod course;
-mod essays;
-mod evaluation;
-mod explain;
-mod graded;
-mod handouts;
-mod methods;
-mod outcome;
-mod report;
-mod tables;
+mod downloads;
+mod error;
+mod grading;
+mod history;
+mod import;
+mod plan;
+mod publishing;
+mod snapshot;
+mod state;
+mod subsets;
+mod take_back;
 
-pub use assign::Allocation;
-pub use course::{Assignment, Change, Course, CourseError, Draft, GraderRecord, Import, Line, Preview, Standing};
-pub use essays::GradedEssays;
-pub use evaluation::Evaluation;
-pub use explain::Reader;
-pub use graded::{Graded, Options};
-pub use methods::Method;
+pub use assignments::AssignmentSummary;
+pub use change::GradeChange;
+#[allow(deprecated)]
+pub use compat::{
+    Allocation, Assignment, Change, Evaluation, Graded, GradedEssays, GraderRecord, Line, Method, Options, Preview,
+    Reader, Standing,
+};
+pub use course::Course;
+pub use downloads::{Download, download_name};
+pub use error::CourseError;
+pub use gradus_store::{Action, GradeKind, PastGrade, Revision};
+pub use history::{HistoryEntry, LogEntry};
+pub use import::{
+    Difference, Draft, Import, ImportPlan, Match, MissingReviews, PlannedAssignment, ReviewChange, SampleRow, Target,
+};
+pub use plan::Plan;
+pub use publishing::PublishScope;
+pub use snapshot::Snapshot;

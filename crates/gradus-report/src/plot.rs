@@ -137,7 +137,7 @@ pub fn figure(title: &str, subtitle: &str, panels: &[Panel], columns: usize) -> 
         }
         root.present()
     };
-    draw().map_err(|error| ReportError::new(error))?;
+    draw().map_err(ReportError::new)?;
     Ok(svg)
 }
 

@@ -110,3 +110,19 @@ pub enum Decision {
     /// A line of a format 1 log whose data that format had deleted or overwritten. It decides nothing.
     Unrecorded,
 }
+
+impl Decision {
+    /// The one assignment that it names. An import can have several, and a take-back names a decision.
+    pub fn assignment(&self) -> Option<AssignmentKey> {
+        match self {
+            Self::Grade { work, .. } => Some(work.assignment),
+            Self::SetStep { assignment, .. } => *assignment,
+            Self::Publish { assignment, .. }
+            | Self::SetScales { assignment, .. }
+            | Self::Rename { assignment, .. }
+            | Self::Join { assignment, .. }
+            | Self::RemoveAssignment { assignment } => Some(*assignment),
+            Self::Import(_) | Self::TakeBack { .. } | Self::Unrecorded => None,
+        }
+    }
+}

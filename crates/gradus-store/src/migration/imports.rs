@@ -29,16 +29,18 @@ impl Assignments {
         for_each_row(connection, "SELECT * FROM scales ORDER BY id", [], |row| {
             let name: String = row.get("assignment")?;
             // Keys are given out in the order in which the assignments first came.
-            assignments.key(&name);
+            let next = AssignmentKey(assignments.keys.len() as i64 + 1);
+            assignments.keys.entry(name.clone()).or_insert(next);
             assignments.latest_scales.insert(name, read_scales(row)?);
             Ok(())
         })?;
         Ok(assignments)
     }
 
+    /// A name whose imports were all removed gets a negative key, so that no later assignment inherits its history.
     pub fn key(&mut self, name: &str) -> AssignmentKey {
-        let next = AssignmentKey(self.keys.len() as i64 + 1);
-        *self.keys.entry(name.to_owned()).or_insert(next)
+        let unused = AssignmentKey(-(self.keys.len() as i64 + 1));
+        *self.keys.entry(name.to_owned()).or_insert(unused)
     }
 
     pub fn teacher_scale(&self, name: &str) -> Option<Scale> {

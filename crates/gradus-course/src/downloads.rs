@@ -1,0 +1,71 @@
+//! What the teacher takes away from one assignment.
+
+use gradus_io::{FilledGradebook, Gradebook, zipped};
+use gradus_report::{Selection, gradebook_grades, grades_table, handouts, html_report};
+
+use crate::error::Result;
+use crate::snapshot::Snapshot;
+
+/// A file's name takes at most this many characters of its assignment's.
+const MAX_STEM_CHARS: usize = 60;
+
+/// A file about one assignment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Download {
+    /// The table of grades, as CSV.
+    Grades,
+    /// The teacher's report, as one HTML page.
+    Report,
+    /// A zip with a text for each student. A published grade has the text that was published with it.
+    Explanations,
+}
+
+/// The name for a file about an assignment, such as `week-1-grades.csv`. It is safe in any folder.
+pub fn download_name(assignment: &str, ending: &str) -> String {
+    let words = assignment.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(MAX_STEM_CHARS).collect();
+    if stem.is_empty() { ending.to_owned() } else { format!("{stem}-{ending}") }
+}
+
+impl Download {
+    /// What to call the file: after its assignment.
+    pub fn file_name(self, assignment: &str) -> String {
+        let ending = match self {
+            Self::Grades => "grades.csv",
+            Self::Report => "report.html",
+            Self::Explanations => "explanations.zip",
+        };
+        download_name(assignment, ending)
+    }
+}
+
+impl Snapshot {
+    /// The bytes of a file about one assignment.
+    pub fn download(&self, assignment: &str, download: Download) -> Result<Vec<u8>> {
+        self.result(assignment)?;
+        let selection = Selection::Assignment(assignment);
+        match download {
+            Download::Grades => {
+                let mut bytes = Vec::new();
+                grades_table(self.results(), selection).write_csv(&mut bytes)?;
+                Ok(bytes)
+            }
+            Download::Report => {
+                let diagnostics = self.import_diagnostics(Some(assignment));
+                Ok(html_report(self.results(), selection, &diagnostics)?.into_bytes())
+            }
+            Download::Explanations => Ok(zipped(handouts(self.results(), selection))?),
+        }
+    }
+
+    /// Fills one assignment's grades into a platform's gradebook. They are converted to the column's maximum.
+    pub fn fill_gradebook(&self, assignment: &str, gradebook: &Gradebook) -> Result<FilledGradebook> {
+        let result = self.result(assignment)?;
+        let mut gradebook = gradebook.clone();
+        gradebook.assignment = Some(assignment.to_owned());
+        gradebook.convert = true;
+        let grades = gradebook_grades(result);
+        Ok(gradebook.fill(&grades, &self.results().records().people)?)
+    }
+}

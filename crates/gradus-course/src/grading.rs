@@ -1,0 +1,84 @@
+//! The grades that the teacher types.
+
+use gradus_store::{Action, Decision, GradeKind, NewEntry, Revision, ScaledGrade, WorkKey};
+
+use crate::course::Course;
+use crate::error::{CourseError, Result};
+use crate::plan::Plan;
+use crate::state::State;
+
+impl Course {
+    /// The grade that the teacher has typed. It outranks an imported one.
+    pub fn own_grade(&self, assignment: &str, submission: &str) -> Result<Option<f64>> {
+        let state = self.state()?;
+        Ok(state.by_name(assignment).and_then(|assignment| assignment.typed_grade(submission)))
+    }
+
+    /// Gives or changes the teacher's grade, and returns the new revision. `note` says why.
+    ///
+    /// # Errors
+    /// `seen` is the revision that the teacher was looking at. It is a [`CourseError::Conflict`] if since then this
+    /// grade or its scale has changed, or the assignment's name has passed to another.
+    pub fn grade(&self, assignment: &str, submission: &str, grade: f64, note: &str, seen: i64) -> Result<i64> {
+        self.decide(note, |state| {
+            let work = state.require_work(assignment, submission)?;
+            let current = state.require(assignment)?;
+            check_same_assignment(state, assignment, seen)?;
+            let scale = current.scale();
+            if !scale.contains(grade) {
+                return Err(CourseError::Refused(format!("give a grade from {} to {}", scale.min(), scale.max())));
+            }
+            self.check_same_grade(state, &work, seen)?;
+
+            // Adding zero turns −0 into 0.
+            let value = grade + 0.0;
+            let mut line = self.log_line(Action::Graded, assignment);
+            submission.clone_into(&mut line.submission);
+            line.was = current.typed_grade(submission);
+            line.now = Some(value);
+            Plan::of(state, NewEntry::new(line, Decision::Grade { work, grade: ScaledGrade { value, scale } }))
+        })
+    }
+
+    /// Fails if the teacher's grade of this work has changed since the revision `seen`.
+    pub(crate) fn check_same_grade(&self, state: &State, work: &WorkKey, seen: Revision) -> Result<()> {
+        let history = self.store().history_of_submission(&work.submission)?;
+        let last_change =
+            history.iter().rfind(|(_, row)| row.kind == GradeKind::Teacher && state.is_same_work(&row.work, work));
+        let Some((revision, row)) = last_change.filter(|(revision, _)| *revision > seen) else { return Ok(()) };
+        let Some(entry) = state.entry(*revision) else { return Err(CourseError::changed_meanwhile()) };
+
+        let title = state.title(work).unwrap_or_else(|| work.submission.to_string());
+        let what = row.now.map_or("had its grade taken back".to_owned(), |now| format!("was given {}", now.value));
+        Err(CourseError::Conflict(format!(
+            "{title} {what} by {} at {} UTC, perhaps in another tab, so your change was not saved",
+            entry.line.who, entry.time
+        )))
+    }
+}
+
+/// Fails if a name stood for another assignment at the revision `seen`, or for one on another scale.
+fn check_same_assignment(state: &State, name: &str, seen: Revision) -> Result<()> {
+    let only_grades_since = state
+        .entries_since(seen)
+        .all(|entry| matches!(state.original(entry).decision, Decision::Grade { .. } | Decision::Publish { .. }));
+    if only_grades_since {
+        return Ok(());
+    }
+    let earlier_state = state.at(seen);
+    let Some(then) = earlier_state.by_name(name) else { return Ok(()) };
+    let now = state.require(name)?;
+    let is_same = state.by_key(then.heading.key).is_some_and(|same| same.heading.key == now.heading.key);
+    if !is_same {
+        return Err(CourseError::Conflict(format!(
+            "{name} is now another assignment, so your grade was not saved: look at the work again"
+        )));
+    }
+    if then.scale() != now.scale() {
+        return Err(CourseError::Conflict(format!(
+            "the scale of {name} is now {}, so your grade was not saved: give it on that scale",
+            now.scale()
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,20 @@
+//! Adding files to a course.
+//!
+//! A [`Draft`] is read twice. The first reading, with no check against a scale, shows which assignment each part of it
+//! belongs to. The second is on that assignment's scales, and is compared with what the assignment has.
+
+mod difference;
+mod draft;
+mod listing;
+mod part;
+mod planning;
+mod preview;
+mod reading;
+mod recognition;
+mod target;
+
+pub use self::difference::{Difference, ReviewChange};
+pub use self::draft::{Draft, MissingReviews};
+pub use self::listing::Import;
+pub use self::preview::{ImportPlan, PlannedAssignment, SampleRow};
+pub use self::target::{Match, Target};

@@ -1,0 +1,218 @@
+//! Hands a draft's files to the readers.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use gradus_core::diagnostic::{Kind, listed, quoted};
+use gradus_core::records::{Assignment, StaffGrade, Work};
+use gradus_core::{Diagnostic, Records, Scale, Scales};
+use gradus_io::{Content, EssaySources, FileOptions, Sources};
+
+use super::draft::Draft;
+use crate::error::{CourseError, Result};
+
+/// What a draft mainly brings, which decides its reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum DraftKind {
+    /// Peer reviews, perhaps with the teacher's grades, a roster and scales.
+    Reviews,
+    /// The teacher's grades without reviews, perhaps with a roster and scales.
+    Grades,
+    /// Essays or their material, perhaps with the teacher's grades, a roster and scales.
+    Essays,
+    /// Only a roster, a table of scales, or both.
+    Tables,
+}
+
+impl DraftKind {
+    pub fn of(draft: &Draft) -> Result<Self> {
+        let refuse = |message: &str| Err(CourseError::Refused(message.to_owned()));
+        if draft.paths(&[Content::Roster]).len() > 1 || draft.paths(&[Content::Scales]).len() > 1 {
+            return refuse("give one roster and one table of scales at a time");
+        }
+        match (draft.is_of_essays(), draft.has(&[Content::Reviews])) {
+            (true, true) => {
+                refuse("give essays and peer reviews one after the other, or correct what each file is taken for")
+            }
+            (true, false) => Ok(Self::Essays),
+            (false, true) => Ok(Self::Reviews),
+            _ if draft.has(&[Content::Grades]) => Ok(Self::Grades),
+            _ if draft.has(&[Content::Roster, Content::Scales]) => Ok(Self::Tables),
+            _ => refuse("no file was given: choose one"),
+        }
+    }
+}
+
+/// What a draft's files hold. An assignment's name is the files' own, and empty where they give none.
+#[derive(Default)]
+pub(super) struct Incoming {
+    pub records: Records,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads drafts for one course.
+pub(super) struct Reader<'a> {
+    pub draft: &'a Draft,
+    pub kind: DraftKind,
+    /// The course as it is, by whose ids a roster is read, and by whose names a table of scales.
+    pub course: &'a Records,
+}
+
+impl Reader<'_> {
+    /// Enough to tell which assignments the files are about. No grade is checked against a scale, and none is inferred.
+    pub fn skim(&self, known_scales: &BTreeMap<String, Scales>) -> Result<Incoming> {
+        if !matches!(self.kind, DraftKind::Reviews | DraftKind::Grades) {
+            return self.read(known_scales);
+        }
+        let reading = self.sources(known_scales).read_unchecked()?;
+        Ok(Incoming { records: reading.records, diagnostics: reading.diagnostics })
+    }
+
+    /// `known_scales` has the scales of the assignments that the files go into, by the files' names for them.
+    pub fn read(&self, known_scales: &BTreeMap<String, Scales>) -> Result<Incoming> {
+        match self.kind {
+            DraftKind::Reviews | DraftKind::Grades => {
+                let reading = self.sources(known_scales).read()?;
+                Ok(Incoming { records: reading.records, diagnostics: reading.diagnostics })
+            }
+            DraftKind::Essays => self.read_essays(known_scales.get("").map(|scales| scales.teacher)),
+            DraftKind::Tables => self.read_tables(),
+        }
+    }
+
+    fn file_options(&self) -> BTreeMap<PathBuf, FileOptions> {
+        self.draft.file_options.iter().map(|(name, options)| (PathBuf::from(name), options.clone())).collect()
+    }
+
+    fn sources(&self, known_scales: &BTreeMap<String, Scales>) -> Sources {
+        let draft = self.draft;
+        let mut sources = Sources::new(draft.paths(&[Content::Reviews]));
+        sources.teacher = draft.paths(&[Content::Grades]);
+        sources.scales = draft.paths(&[Content::Scales]).pop();
+        sources.roster = draft.paths(&[Content::Roster]).pop();
+        sources.scale = draft.scale;
+        sources.teacher_scale = draft.teacher_scale;
+        sources.fallback_scales.clone_from(known_scales);
+        sources.columns.clone_from(&draft.columns);
+        sources.labels.clone_from(&draft.labels);
+        sources.matrix_rows = draft.matrix_rows;
+        sources.sheet.clone_from(&draft.sheet);
+        sources.file_options = self.file_options();
+        sources.held.clone_from(draft.held());
+        sources
+    }
+
+    fn read_essays(&self, known_scale: Option<Scale>) -> Result<Incoming> {
+        let draft = self.draft;
+        let tables = self.sources(&BTreeMap::new());
+        let mut diagnostics = Vec::new();
+        let mut table_scale = None;
+        if tables.scales.is_some() {
+            let (table, remarks) = tables.read_scales()?;
+            diagnostics.extend(remarks);
+            table_scale = Some(scale_for_essays(&table, draft.assignment.as_deref())?);
+        }
+
+        let mut sources = EssaySources::default();
+        sources.essays = draft.paths(&[Content::Essays, Content::ScoredEssays]);
+        sources.scored = draft.paths(&[Content::ScoredEssays, Content::Grades]);
+        sources.material = draft.paths(&[Content::Material]);
+        sources.scale = draft.teacher_scale.or(draft.scale).or(table_scale).or(known_scale);
+        sources.columns.clone_from(&draft.columns);
+        sources.labels.clone_from(&draft.labels);
+        sources.file_options = self.file_options();
+        sources.held.clone_from(draft.held());
+        let reading = sources.read()?;
+        diagnostics.extend(reading.diagnostics);
+
+        let mut records = reading.records;
+        let essays = records.assignment_mut("");
+        examples_to_submissions(essays)?;
+        essays.has_essays = !essays.submissions.is_empty();
+        if tables.roster.is_some() {
+            let roster = tables.read_roster_of(&essays.submissions.keys().map(|id| &**id).collect())?;
+            diagnostics.extend(roster.diagnostics);
+            diagnostics.extend(unused_groups(&roster.records, "essays are graded one by one"));
+            records.people.extend(roster.records.people);
+        }
+        Ok(Incoming { records, diagnostics })
+    }
+
+    fn read_tables(&self) -> Result<Incoming> {
+        let sources = self.sources(&BTreeMap::new());
+        let mut incoming = Incoming::default();
+        if sources.roster.is_some() {
+            let roster = sources.read_roster_of(&self.course.ids())?;
+            incoming.diagnostics = roster.diagnostics;
+            incoming.records = roster.records;
+            if self.course.assignments.is_empty() {
+                let reason = "the course has no assignment yet, so give the roster again with or after the reviews";
+                incoming.diagnostics.extend(unused_groups(&incoming.records, reason));
+                incoming.records.assignments.clear();
+            }
+        }
+        if sources.scales.is_some() {
+            let (table, remarks) = sources.read_scales()?;
+            incoming.diagnostics.extend(remarks);
+            self.add_scales(table, &mut incoming)?;
+        }
+        Ok(incoming)
+    }
+
+    fn add_scales(&self, table: BTreeMap<String, Scales>, incoming: &mut Incoming) -> Result<()> {
+        let is_only_row = table.len() == 1;
+        let is_redirected = is_only_row && self.draft.assignment.is_some();
+        let is_usable = |name: &str| {
+            self.course.assignments.contains_key(name) || (name.is_empty() && !self.course.assignments.is_empty())
+        };
+        let mut unknown = Vec::new();
+        let mut used = 0;
+        for (name, scales) in table {
+            if is_usable(&name) || is_redirected {
+                incoming.records.assignment_mut(&name).scales = Some(scales);
+                used += 1;
+            } else {
+                unknown.push(name);
+            }
+        }
+        if unknown.is_empty() {
+            return Ok(());
+        }
+        let message = format!("the course has no assignment {}", listed(&unknown));
+        let advice = "give the table with or after its reviews, and spell its name as the course does";
+        if used == 0 {
+            return Err(Diagnostic::error(Kind::Assignment, message).with_advice(advice).into());
+        }
+        incoming.diagnostics.push(Diagnostic::skipped(Kind::Assignment, message).with_advice(advice));
+        Ok(())
+    }
+}
+
+fn unused_groups(roster: &Records, reason: &str) -> Option<Diagnostic> {
+    let has_groups = roster.assignments.values().any(|assignment| !assignment.groups.is_empty());
+    has_groups.then(|| Diagnostic::warning(Kind::Group, format!("the roster's groups are not used: {reason}")))
+}
+
+/// Essays name no assignment, so the table must have one row, a row for the chosen name, or a row for all.
+fn scale_for_essays(table: &BTreeMap<String, Scales>, chosen_name: Option<&str>) -> Result<Scale> {
+    let only_row = table.values().next().filter(|_| table.len() == 1);
+    let row = chosen_name.and_then(|name| table.get(name.trim())).or(table.get("")).or(only_row);
+    let unclear =
+        || CourseError::unclear_assignment("the table of scales has several rows, and none is for these essays");
+    Ok(row.ok_or_else(unclear)?.teacher)
+}
+
+/// In a course, a scored essay is a submission like any other.
+fn examples_to_submissions(essays: &mut Assignment) -> Result<()> {
+    for example in std::mem::take(&mut essays.examples) {
+        if essays.submissions.contains_key(&example.id) {
+            let error =
+                Diagnostic::error(Kind::Contradiction, format!("{} has two different texts", quoted(&example.id)));
+            return Err(error.with_advice("keep one, or change an id").into());
+        }
+        let submission = essays.submission_mut(example.id);
+        submission.work = Some(Work::new(example.text));
+        submission.staff_grade = Some(Box::new(StaffGrade::new(example.grade)));
+    }
+    Ok(())
+}

@@ -1,0 +1,12 @@
+//! A course on disk, as a teacher uses it over a term.
+
+mod assignments;
+#[allow(deprecated)]
+mod earlier_api;
+mod format_1;
+mod history_property;
+mod imports;
+mod publishing;
+mod scales;
+mod support;
+mod take_back;

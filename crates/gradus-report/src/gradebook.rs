@@ -1,0 +1,18 @@
+//! An assignment's grades, as a platform's gradebook takes them.
+
+use gradus_grade::{AssignmentResult, Source};
+use gradus_io::GradebookGrade;
+
+/// One entry for each submission that has a grade.
+pub fn gradebook_grades(assignment: &AssignmentResult) -> Vec<GradebookGrade> {
+    let mut grades = Vec::new();
+    for work in assignment.iter() {
+        let Some(given) = work.submission.given else { continue };
+        let mut grade = GradebookGrade::new(&assignment.name, work.authors().to_vec(), given.value);
+        grade.out_of = Some(assignment.scale.max());
+        grade.letter = work.submission.letter.as_deref().map(str::to_owned);
+        grade.is_flagged = given.source != Source::Teacher && !work.submission.flags.is_empty();
+        grades.push(grade);
+    }
+    grades
+}
