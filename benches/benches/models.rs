@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use bayes_core::LogDensity;
 use criterion::{BenchmarkId, Criterion};
 use gradus_core::{Class, Model, Run, Scale, SubmissionId, stream};
-use gradus_course::{Method, Options};
+use gradus_grade::{Method, Settings};
 use paas::{Grader, Paas};
 use pg1_bias::Pg1;
 use rand::seq::SliceRandom;
@@ -169,7 +169,7 @@ fn fits(criterion: &mut Criterion) -> Result<()> {
     let mut group = criterion.benchmark_group("fit, 50 students");
     group.sample_size(10);
     for method in Method::ALL {
-        let model = method.model(&Options::default())?;
+        let model = Settings::new(method).model()?;
         model.fit(&class, &Run::new(1).rough())?;
         group.bench_function(method.name(), |bench| bench.iter(|| model.fit(&class, &Run::new(1))));
     }

@@ -49,7 +49,7 @@ pub fn density(folder: &Path, model: ModelName, eta: f64) -> Result<Model> {
         sources.teacher.push(teacher);
     }
     sources.scale = Some(Scale::TEN.open());
-    let class = sources.load()?.class;
+    let class = sources.read()?.records.class(false)?;
     let form = match model {
         ModelName::Pg1 => return Ok(Pg1::default().density(&class)?),
         ModelName::Bivariate => Form::Paper,

@@ -1,12 +1,23 @@
 //! Records as the plain table of reviews.
 
 use gradus_core::Records;
-use gradus_core::records::Points;
+use gradus_core::records::{Id, Points, Submission};
 
 use crate::output::{Cell, Table};
 
-const COLUMNS: [&str; 9] =
-    ["assignment", "submission", "grader", "grade", "role", "author", "time", "criteria", "comment"];
+const COLUMNS: [&str; 11] = [
+    "assignment",
+    "submission",
+    "grader",
+    "grade",
+    "role",
+    "author",
+    "time",
+    "criteria",
+    "comment",
+    "submission_name",
+    "grader_name",
+];
 
 /// What a student's review and a grade of the staff's have in common.
 struct Given<'a> {
@@ -18,49 +29,52 @@ struct Given<'a> {
     comment: Option<&'a str>,
 }
 
-/// `assignment,submission,grader,grade,role,author,time,criteria,comment`: a row for each grade that counts.
-pub fn reviews_table(records: &Records) -> Table<'static> {
+/// The staff's grade, and then the reviews that count.
+fn grades_of<'a>(id: &'a Id, submission: &'a Submission) -> impl Iterator<Item = Given<'a>> {
+    let staff_grade = submission.staff_grade.as_ref().map(|staff| Given {
+        grader: staff.grader.as_deref().unwrap_or("teacher"),
+        grade: staff.grade,
+        role: "teacher",
+        time: staff.time,
+        points: &staff.points,
+        comment: staff.comment.as_deref(),
+    });
+    let reviews = submission.reviews.iter().filter_map(|review| {
+        Some(Given {
+            grader: &review.grader,
+            grade: review.grade?,
+            role: if submission.is_self_review(id, review) { "self" } else { "peer" },
+            time: review.time,
+            points: &review.points,
+            comment: review.comment.as_deref(),
+        })
+    });
+    staff_grade.into_iter().chain(reviews)
+}
+
+/// `assignment,submission,grader,grade,role,author,time,criteria,comment,submission_name,grader_name`: a row for each
+/// grade that counts.
+pub fn reviews_table(records: &Records) -> Table<'_> {
+    let name_of = |id: &str| Cell::from(records.people.get(id).and_then(|person| person.name.as_deref()));
     let mut rows = Vec::new();
     for (name, assignment) in &records.assignments {
         for (id, submission) in &assignment.submissions {
             let authors = (!submission.authors.is_empty()).then(|| submission.authors.join(";"));
-            let mut add = |given: Given<'_>| {
+            for given in grades_of(id, submission) {
                 let time = given.time.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
-                let row: [Cell<'static>; 9] = [
-                    name.clone().into(),
-                    id.to_string().into(),
-                    given.grader.to_owned().into(),
+                rows.push([
+                    name.as_str().into(),
+                    (&**id).into(),
+                    given.grader.into(),
                     given.grade.into(),
                     given.role.into(),
                     authors.clone().into(),
                     time.map(|time| time.to_string()).into(),
                     Some(Points::summary(given.points)).filter(|summary| !summary.is_empty()).into(),
-                    given.comment.map(str::to_owned).into(),
-                ];
-                rows.push(row);
-            };
-            if let Some(staff) = &submission.staff_grade {
-                let grader = staff.grader.as_deref().unwrap_or("teacher");
-                add(Given {
-                    grader,
-                    grade: staff.grade,
-                    role: "teacher",
-                    time: staff.time,
-                    points: &staff.points,
-                    comment: staff.comment.as_deref(),
-                });
-            }
-            for review in &submission.reviews {
-                let Some(grade) = review.grade else { continue };
-                let role = if submission.is_self_review(id, review) { "self" } else { "peer" };
-                add(Given {
-                    grader: &review.grader,
-                    grade,
-                    role,
-                    time: review.time,
-                    points: &review.points,
-                    comment: review.comment.as_deref(),
-                });
+                    given.comment.into(),
+                    name_of(id),
+                    name_of(given.grader),
+                ]);
             }
         }
     }

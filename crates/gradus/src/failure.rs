@@ -2,9 +2,13 @@
 
 use std::process::ExitCode;
 
-use gradus_core::{FitError, SettingError};
+use gradus_core::{Diagnostic, FitError, SettingError};
 use gradus_course::CourseError;
+use gradus_grade::GradeError;
 use gradus_io::InputError;
+use gradus_report::ReportError;
+
+use crate::remedies::worded;
 
 /// Why a command stopped, in the words that the user is shown.
 pub enum Failure {
@@ -30,9 +34,35 @@ impl Failure {
     }
 }
 
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Self::Input(worded(&error))
+    }
+}
+
 impl From<InputError> for Failure {
     fn from(error: InputError) -> Self {
-        Self::Input(error.to_string())
+        let mut lines: Vec<String> = error.diagnostics().iter().map(worded).collect();
+        if error.omitted() > 0 {
+            lines.push(format!("and {} more", error.omitted()));
+        }
+        Self::Input(lines.join("\n"))
+    }
+}
+
+impl From<GradeError> for Failure {
+    fn from(error: GradeError) -> Self {
+        match error {
+            GradeError::Fit(error) => error.into(),
+            GradeError::Input(error) => error.into(),
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+impl From<ReportError> for Failure {
+    fn from(error: ReportError) -> Self {
+        Self::Other(error.to_string())
     }
 }
 
@@ -68,6 +98,8 @@ impl From<CourseError> for Failure {
     fn from(error: CourseError) -> Self {
         match error {
             CourseError::Fit(error) => error.into(),
+            CourseError::Input(error) => error.into(),
+            CourseError::Invalid(error) => (*error).into(),
             CourseError::DiskFull | CourseError::Storage(_) => Self::Other(error.to_string()),
             _ => Self::Input(error.to_string()),
         }

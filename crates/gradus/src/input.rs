@@ -2,27 +2,22 @@
 
 use std::path::Path;
 
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::{Kind, Remedy, Severity, quoted};
 use gradus_course::Course;
-use gradus_io::{Loaded, Problem, Sources, Table};
+use gradus_io::{Reading, Sources, Table};
 
 use crate::args::{ClassArgs, InputArgs};
 use crate::failure::Failure;
 use crate::files::{refuse_to_overwrite, save_table};
+use crate::remedies::{as_flag, worded};
 use crate::stderr;
-
-/// Opens the course, if its folder is given in place of files.
-pub fn open_course(args: &InputArgs) -> Result<Option<Course>, Failure> {
-    let Some(folder) = args.reviews.iter().find(|path| Course::is_in(path)) else { return Ok(None) };
-    if args.reviews.len() > 1 {
-        return Err(Failure::Input("give a course alone: add other reviews to it in `gradus serve`".to_owned()));
-    }
-    Ok(Some(Course::open(folder)?))
-}
 
 pub fn sources(args: &InputArgs) -> Sources {
     let mut sources = Sources::new(&args.reviews);
     sources.teacher = args.teacher.clone();
     sources.scale = args.scale;
+    sources.teacher_scale = args.teacher_scale;
     sources.scales = args.scales.clone();
     sources.roster = args.roster.clone();
     sources.labels = args.labels.clone();
@@ -33,43 +28,55 @@ pub fn sources(args: &InputArgs) -> Sources {
     sources
 }
 
+/// The peer-reviewed assignments of a course, with the other sources added. Nothing unless a course is among the reviews.
+pub fn read_course(sources: &Sources) -> Result<Option<Reading>, Failure> {
+    let Some(folder) = sources.reviews.iter().find(|path| Course::is_in(path)) else { return Ok(None) };
+    if sources.reviews.len() > 1 {
+        return Err(Failure::Input("give a course alone: add other reviews to it in `gradus serve`".to_owned()));
+    }
+    let (records, essay_assignments) = Course::open(folder)?.peer_records()?;
+    let mut reading = sources.read_onto(&records)?;
+    for name in essay_assignments {
+        let note =
+            Diagnostic::note(Kind::Assignment, format!("{} has no peer reviews, and is left out", quoted(&name)));
+        reading.diagnostics.push(note.with_remedy(Remedy::GradeEssays));
+    }
+    Ok(Some(reading))
+}
+
 /// Reads the class from its files or its course, and says what was used and what was not.
-pub fn read_class(args: &ClassArgs) -> Result<Loaded, Failure> {
+pub fn read_class(args: &ClassArgs) -> Result<Reading, Failure> {
     if let Some(path) = &args.input.skipped {
         refuse_to_overwrite(args.inputs(), path)?;
     }
     let mut sources = sources(&args.input);
     sources.published = args.published.clone();
-    sources.count_self_reviews = args.count_self_reviews;
-    let loaded = match open_course(&args.input)? {
-        Some(course) => course.load(sources)?,
-        None => sources.load()?,
+    let reading = match read_course(&sources)? {
+        Some(reading) => reading,
+        None => sources.read()?,
     };
-    report_rows(&args.input, loaded.used, &loaded.skipped, &loaded.notes, &loaded.warnings)?;
-    Ok(loaded)
+    report_reading(&reading, &format!("rows used: {}", reading.used), args.input.skipped.as_deref())?;
+    Ok(reading)
 }
 
-/// Says how many rows were used and which were not, and writes the file of `--skipped`.
-pub fn report_rows(
-    args: &InputArgs,
-    used: usize,
-    skipped: &[Problem],
-    notes: &[String],
-    warnings: &[String],
-) -> Result<(), Failure> {
-    notes.iter().for_each(stderr::note);
-    stderr::line(format!("rows used: {used}, skipped: {}", skipped.len()));
-    stderr::first_few("skipped", skipped.iter(), "--skipped FILE lists them all");
-    warnings.iter().for_each(stderr::warning);
-    let Some(path) = &args.skipped else { return Ok(()) };
-    refuse_to_overwrite(args.inputs(), path)?;
-    save_skipped(path, skipped)
+/// Says what was used, in the words of `summary`, and what was not. Writes the file of `--skipped`, if one is given.
+pub fn report_reading(reading: &Reading, summary: &str, skipped_file: Option<&Path>) -> Result<(), Failure> {
+    let skipped: Vec<&Diagnostic> = stderr::of_severity(&reading.diagnostics, Severity::Skipped).collect();
+    stderr::notes(&reading.diagnostics);
+    stderr::line(format!("{summary}, skipped: {}", skipped.len()));
+    stderr::first_few("skipped", skipped.iter().copied().map(worded), "--skipped FILE lists them all");
+    stderr::warnings(&reading.diagnostics);
+    skipped_file.map_or(Ok(()), |path| save_skipped(path, &skipped))
 }
 
-pub fn save_skipped(path: &Path, skipped: &[Problem]) -> Result<(), Failure> {
-    let rows = skipped.iter().map(|problem| {
-        let row_number = problem.row.map(|row| row as usize);
-        [problem.file.display().to_string().into(), row_number.into(), problem.message.clone().into()]
+fn save_skipped(path: &Path, skipped: &[&Diagnostic]) -> Result<(), Failure> {
+    let rows = skipped.iter().map(|diagnostic| {
+        let place = diagnostic.place.as_ref();
+        [
+            place.map(|place| place.file.display().to_string()).into(),
+            place.and_then(|place| place.row).map(|row| row as usize).into(),
+            diagnostic.worded_without_place(as_flag).into(),
+        ]
     });
     save_table(path, &Table::new(["file", "row", "reason"], rows))
 }

@@ -7,6 +7,7 @@ mod files;
 mod fit;
 mod input;
 mod progress;
+mod remedies;
 mod stderr;
 mod stdout;
 

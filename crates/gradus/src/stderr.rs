@@ -3,6 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::Severity;
+
+use crate::remedies::worded;
+
 /// How many lines of a long list are shown. Chosen by hand, so that the messages of a run fit on one screen.
 const MAX_LISTED: usize = 5;
 
@@ -28,6 +33,20 @@ pub fn note(text: impl Display) {
 
 pub fn warning(text: impl Display) {
     labelled("warning", text);
+}
+
+/// Writes the notes among some diagnostics.
+pub fn notes(diagnostics: &[Diagnostic]) {
+    of_severity(diagnostics, Severity::Note).map(worded).for_each(note);
+}
+
+/// Writes the warnings among some diagnostics.
+pub fn warnings(diagnostics: &[Diagnostic]) {
+    of_severity(diagnostics, Severity::Warning).map(worded).for_each(warning);
+}
+
+pub fn of_severity(diagnostics: &[Diagnostic], severity: Severity) -> impl Iterator<Item = &Diagnostic> {
+    diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity)
 }
 
 /// Writes the first few of a list, and then how many more there are and where to find them.

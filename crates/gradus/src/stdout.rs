@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use comfy_table::{CellAlignment, presets};
+use gradus_core::rounding::two_decimals;
 use gradus_io::{Cell, Table};
 
 use crate::args::Format;
@@ -66,7 +67,7 @@ fn write_for_people(out: &mut dyn Write, table: &Table<'_>, is_wanted: impl Fn(&
 fn cell_text(cell: &Cell<'_>) -> String {
     match cell {
         Cell::Text(text) => printable(text),
-        Cell::Number(number) => format!("{number:.2}"),
+        Cell::Number(number) => two_decimals(*number),
         Cell::Count(count) => count.to_string(),
         _ => String::new(),
     }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use gradus_core::graders::records;
 use gradus_core::measures::mean;
 use gradus_core::{Class, stream};
-use gradus_course::Method;
+use gradus_grade::Method;
 use gradus_io::Table;
 use sim::{Design, Pg1Population, Trouble};
 

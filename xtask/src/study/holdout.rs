@@ -49,7 +49,7 @@ impl RealClass {
         let mut sources = Sources::new([folder.join("reviews.csv")]);
         sources.teacher.push(folder.join("teacher.csv"));
         sources.scales = Some(folder.join("scales.csv")).filter(|path| path.exists());
-        let class = sources.load()?.class;
+        let class = sources.read()?.records.class(false)?;
         let graded = class.anchors().count();
         ensure!(
             graded >= MIN_TEACHER_GRADES,

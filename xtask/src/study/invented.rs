@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use gradus_core::{Class, Fit, Grades, Model, Run, Stream, stream};
-use gradus_course::{Method, Options};
+use gradus_grade::{Method, Settings};
 use gradus_io::{Cell, Table};
 use gradus_report::plot::{self, Panel};
 use sim::{Design, Invented, Pg1Population, Trouble};
@@ -26,7 +26,7 @@ pub fn with_a_tenth_known(invented: &Invented) -> Result<Class> {
 
 /// A model's grades. One that samples runs one short chain, which is enough for a posterior mean.
 pub fn rough_grades(method: Method, class: &Class, seed: u64) -> Result<Grades> {
-    let model = method.model(&Options::default())?;
+    let model = Settings::new(method).model()?;
     let fit = model.fit(class, &Run::new(seed).rough())?;
     Ok(fit.grades().clone())
 }

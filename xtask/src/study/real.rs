@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use gradus_core::measures::{mean, rmse};
 use gradus_core::{Class, Fit, Mean, Model, Run};
-use gradus_course::{Graded, Method, Options};
+use gradus_grade::{Method, Settings, grade_class};
 use gradus_io::{Cell, Table};
 use gradus_report::plot::{self, Panel, Series};
 
@@ -60,10 +60,11 @@ impl Outcome {
         let splits = repeat(&label, study.runs(full_splits), |split| {
             let shown = real.split(percent, study.seed, split)?;
             let run = Run::new(study.seed).rough();
-            let graded = Graded::new(&shown, &Options::new(method), &run)?;
+            let results = grade_class(&shown, &Settings::new(method), &run)?;
+            let fit = results.peers().context("the class has no submission")?;
             let peer_mean = Mean.fit(&shown, &run)?;
             Ok(SplitResult {
-                predictions: real.predictions(graded.grades()),
+                predictions: real.predictions(fit.grades()),
                 peer_mean_rmse: rmse_of(&real.predictions(peer_mean.grades())),
                 offset_rmse: offset_baseline_rmse(real, &shown)?,
             })

@@ -51,7 +51,7 @@ impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::GiveScale => write!(f, "give the scale"),
-            Self::GiveSeparateScales => write!(f, "give a table of scales"),
+            Self::GiveSeparateScales => write!(f, "give the teacher's scale apart from the peers'"),
             Self::GiveLabels => write!(f, "say what the words are worth"),
             Self::GiveLetters => write!(f, "give the grades letters"),
             Self::GiveGroups => write!(f, "give a roster with a `group` column"),

@@ -41,8 +41,8 @@ fn it_has_every_review_and_every_grade_that_stood() {
     reviews_table(&course.peer_records().unwrap().0).write_csv(&mut printed).unwrap();
     let printed = String::from_utf8(printed).unwrap();
     let expected = std::fs::read_to_string(fixture("reviews.csv")).unwrap();
-    let without_comment: Vec<&str> = printed.lines().map(|line| line.rsplit_once(',').unwrap().0).collect();
-    assert_eq!(without_comment, expected.lines().collect::<Vec<_>>());
+    let earlier_columns: Vec<Vec<&str>> = rows(&printed).iter().map(|row| row[..8].to_vec()).collect();
+    assert_eq!(earlier_columns, rows(&expected));
 
     let grades = course.graded();
     for row in rows(&std::fs::read_to_string(fixture("grades.csv")).unwrap()) {

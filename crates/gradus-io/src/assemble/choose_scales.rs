@@ -117,9 +117,11 @@ fn smallest_usual(grades: impl Iterator<Item = f64> + Clone) -> Option<Scale> {
     Scale::new(lowest.floor(), top).ok()
 }
 
-pub(super) fn off_scale(grade: f64, scale: Scale) -> Diagnostic {
+/// A wider scale for all would misread the peers' marks, so a teacher's grade asks for a scale of its own.
+pub(super) fn off_scale(grade: f64, scale: Scale, is_teachers: bool) -> Diagnostic {
+    let remedy = if is_teachers { Remedy::GiveSeparateScales } else { Remedy::GiveScale };
     let error = Diagnostic::error(Kind::OffScale, format!("grade {grade} is outside {scale}"));
-    error.with_advice("correct that cell").with_remedy(Remedy::GiveScale)
+    error.with_advice("correct that cell").with_remedy(remedy)
 }
 
 /// Files an error for each grade that is off its scale, or that could be read in two ways on it.
@@ -131,7 +133,7 @@ pub(super) fn check_grades(rows: &Rows, scales: &BTreeMap<Name, Scales>, finding
             let error = Diagnostic::error(Kind::BadValue, "the comma in the grade could mark decimals or thousands");
             findings.add(rows.about(row, error.with_advice("write it without")));
         } else if !scale.contains(grade.value) {
-            findings.add(rows.about(row, off_scale(grade.value, scale)));
+            findings.add(rows.about(row, off_scale(grade.value, scale, row.role.is_teachers())));
         }
     }
 }

@@ -128,12 +128,13 @@ fn check_grades(records: &Records, findings: &mut Findings) {
     for assignment in records.assignments.values() {
         let Assignment { scales: Some(scales), submissions, .. } = &**assignment else { continue };
         for submission in submissions.values() {
-            let reviews =
-                submission.reviews.iter().filter_map(|review| Some((review.grade?, scales.peer, &review.place)));
-            let staff_grade = submission.staff_grade.iter().map(|staff| (staff.grade, scales.teacher, &staff.place));
-            for (grade, scale, place) in reviews.chain(staff_grade).filter(|(grade, scale, _)| !scale.contains(*grade))
-            {
-                findings.add(choose_scales::off_scale(grade, scale).at(place.clone()));
+            for review in &submission.reviews {
+                if let Some(grade) = review.grade.filter(|&grade| !scales.peer.contains(grade)) {
+                    findings.add(choose_scales::off_scale(grade, scales.peer, false).at(review.place.clone()));
+                }
+            }
+            if let Some(staff) = submission.staff_grade.as_ref().filter(|staff| !scales.teacher.contains(staff.grade)) {
+                findings.add(choose_scales::off_scale(staff.grade, scales.teacher, true).at(staff.place.clone()));
             }
         }
     }

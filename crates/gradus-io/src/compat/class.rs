@@ -5,7 +5,7 @@ use gradus_core::{Class, Diagnostic, Scale, SubmissionId};
 
 use super::problem::{Problem, Remarks};
 use crate::error::InputError;
-use crate::output::Table;
+use crate::output::{Cell, Table};
 use crate::reviews_table::reviews_table;
 use crate::sources::{Reading, Sources};
 
@@ -76,7 +76,7 @@ impl Loaded {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Imported {
-    /// `assignment,submission,grader,grade,role,author,time,criteria,comment`
+    /// `assignment,submission,grader,grade,role,author,time,criteria`
     pub table: Table<'static>,
     /// The rows that are not in it, each with the reason.
     pub skipped: Vec<Problem>,
@@ -89,7 +89,19 @@ pub struct Imported {
 impl From<Reading> for Imported {
     fn from(reading: Reading) -> Self {
         let Remarks { skipped, warnings, notes } = Remarks::of(&reading.diagnostics);
-        Self { table: reviews_table(&reading.records), skipped, warnings, notes }
+        let columns = ["assignment", "submission", "grader", "grade", "role", "author", "time", "criteria"];
+        let reviews = reviews_table(&reading.records);
+        let rows = reviews.rows().map(|row| std::array::from_fn(|column| owned(&row[column])));
+        Self { table: Table::new(columns, rows), skipped, warnings, notes }
+    }
+}
+
+fn owned(cell: &Cell<'_>) -> Cell<'static> {
+    match *cell {
+        Cell::Empty => Cell::Empty,
+        Cell::Text(ref text) => text.to_string().into(),
+        Cell::Number(number) => Cell::Number(number),
+        Cell::Count(count) => Cell::Count(count),
     }
 }
 

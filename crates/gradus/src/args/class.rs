@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use gradus_core::Scale;
 use gradus_core::queue::Policy;
-use gradus_course::Method;
+use gradus_grade::Method;
 use gradus_io::{Labels, MatrixRows, Sources};
 
 use super::values;
@@ -22,6 +22,9 @@ pub struct InputArgs {
     /// The lowest and the highest grade [default: the export's, or inferred with a warning]
     #[arg(long, value_name = "MIN..MAX", allow_hyphen_values = true)]
     pub scale: Option<Scale>,
+    /// The scale of your own grades, and so of the result, where the peers use another [default: --scale]
+    #[arg(long, value_name = "MIN..MAX", allow_hyphen_values = true)]
+    pub teacher_scale: Option<Scale>,
     /// Scales that differ: assignment,min,max,teacher_min,teacher_max
     #[arg(long, value_name = "FILE")]
     pub scales: Option<PathBuf>,
@@ -107,7 +110,7 @@ pub struct NextArgs {
 
 #[derive(Args)]
 pub struct ExplainArgs {
-    /// A submission's or an author's id, or ASSIGNMENT/ID
+    /// A submission's id; an author's id, address or name; or ASSIGNMENT/ID
     pub submission: String,
     #[command(flatten)]
     pub class: ClassArgs,

@@ -48,6 +48,9 @@ pub struct EssayArgs {
     /// Which column is which, as in text=Answer; may be repeated
     #[arg(long, value_name = "NAME=HEADER", value_parser = |text: &str| values::column(text, &["id", "text", "grade"]))]
     pub column: Vec<(String, String)>,
+    /// The sheet with the essays, in a workbook that has several
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
     /// Compare essays with the material's paragraphs, and not its sentences
     #[arg(long)]
     pub paragraphs: bool,

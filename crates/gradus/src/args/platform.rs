@@ -21,6 +21,9 @@ pub struct ExportArgs {
     /// Write the letters that `gradus grade --letters` gave, not the points
     #[arg(long)]
     pub letters: bool,
+    /// Convert the grades to the column's maximum, where that differs from their `out_of`
+    #[arg(long, conflicts_with = "letters")]
+    pub convert: bool,
     /// Write the gradebook here, and print the cells that changed [default: print the gradebook]
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,

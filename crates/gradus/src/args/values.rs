@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gradus_core::queue::Policy;
-use gradus_course::Method;
+use gradus_grade::Method;
 use gradus_io::MatrixRows;
 
 /// The rounding steps that make sense on any scale, in points. Chosen by hand, to keep out 0, infinity and NaN.

@@ -3,15 +3,19 @@
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
-use aea::{Contexts, Scorer, Settings, Strength};
-use gradus_course::{Course, GradedEssays};
-use gradus_io::EssaySources;
+use aea::{Contexts, Scorer};
+use gradus_core::{Diagnostic, Run};
+use gradus_course::Course;
+use gradus_grade::{AssignmentResult, Results, Settings, Verdict, grade};
+use gradus_io::{EssaySources, FileOptions, Reading};
+use gradus_report::{Selection, essay_tables, html_report, scorer_description, verdict};
 
 use crate::args::{EssayArgs, Format, GlobalArgs};
 use crate::failure::Failure;
 use crate::files::{create_folder, refuse_to_overwrite, save_bytes, save_table, save_with};
-use crate::input::save_skipped;
+use crate::input::report_reading;
 use crate::stderr;
 use crate::stdout::{print_columns, print_table};
 
@@ -22,22 +26,27 @@ const MAX_SCORER_BYTES: u64 = 2 << 30;
 
 pub fn run(args: &EssayArgs, global: &GlobalArgs) -> Result<(), Failure> {
     check_outputs(args)?;
-    let graded = match args.essays.iter().find(|path| Course::is_in(path)) {
-        Some(folder) => grade_course(args, folder, global.seed)?,
-        None => grade_files(args, global.seed)?,
+    let reading = match args.essays.iter().find(|path| Course::is_in(path)) {
+        Some(folder) => read_course(args, folder)?,
+        None => read_files(args)?,
     };
+    let results = grade(&reading.records, &settings(args)?, &Run::new(global.seed))?;
+    let [essays] = results.assignments() else { return Err(Failure::Input("there are no essays".to_owned())) };
+    if let Verdict::NoScorer(error) = &essays.verdict {
+        return Err(error.clone().into());
+    }
     if let Some(folder) = &args.out {
-        save_results(folder, args, &graded)?;
+        save_results(folder, args, &results, essays, &reading.diagnostics)?;
     }
 
-    let grades = graded.grades_table();
+    let grades = essay_tables::grades(essays);
     if global.format == Format::Table {
         // The reasons are too long for a line of the terminal.
         print_columns(&grades, |column| column != "reasons")?;
     } else {
         print_table(&grades, global.format)?;
     }
-    report_scorer(args, &graded);
+    report_scorer(args, essays);
     Ok(())
 }
 
@@ -49,28 +58,29 @@ fn check_outputs(args: &EssayArgs) -> Result<(), Failure> {
     Ok(())
 }
 
-fn scorer_settings(args: &EssayArgs, seed: u64) -> Settings {
+fn settings(args: &EssayArgs) -> Result<Settings, Failure> {
     let mut settings = Settings::default();
-    settings.method = args.method;
-    settings.language = args.language;
-    settings.dimension = args.dimension;
-    settings.scale = args.scale.map(|scale| (scale.min(), scale.max()));
-    settings.step = args.step;
-    settings.seed = seed;
-    settings.contexts = if args.paragraphs { Contexts::Paragraphs } else { Contexts::Sentences };
-    settings
+    settings.essays.method = args.method;
+    settings.essays.language = args.language;
+    settings.essays.dimension = args.dimension;
+    settings.essays.scale = args.scale.map(|scale| (scale.min(), scale.max()));
+    settings.essays.step = args.step;
+    settings.essays.contexts = if args.paragraphs { Contexts::Paragraphs } else { Contexts::Sentences };
+    settings.scorer = args.scorer.as_deref().map(read_scorer).transpose()?.map(Arc::new);
+    Ok(settings)
 }
 
-fn grade_course(args: &EssayArgs, folder: &Path, seed: u64) -> Result<GradedEssays, Failure> {
+fn read_course(args: &EssayArgs, folder: &Path) -> Result<Reading, Failure> {
     if args.inputs().count() > 1 || args.scorer.is_some() {
         let message = "a course has its own essays, grades and material: add to them in `gradus serve`";
         return Err(Failure::Input(message.to_owned()));
     }
-    let course = Course::open(folder)?;
-    Ok(course.essays(args.assignment.as_deref(), &scorer_settings(args, seed))?)
+    let mut reading = Reading::default();
+    reading.records = Course::open(folder)?.essay_records(args.assignment.as_deref())?;
+    Ok(reading)
 }
 
-fn grade_files(args: &EssayArgs, seed: u64) -> Result<GradedEssays, Failure> {
+fn read_files(args: &EssayArgs) -> Result<Reading, Failure> {
     if args.scored.is_empty() && args.scorer.is_none() {
         let message = "give the essays that you have scored with --scored FILE, or a saved --scorer";
         return Err(Failure::Input(message.to_owned()));
@@ -82,24 +92,24 @@ fn grade_files(args: &EssayArgs, seed: u64) -> Result<GradedEssays, Failure> {
     sources.columns = args.column.clone();
     sources.scale = args.scale;
     sources.labels = args.labels.clone();
-    let loaded = sources.load()?;
+    let mut options = FileOptions::default();
+    options.sheet = args.sheet.clone();
+    sources.file_options = args.essays.iter().map(|path| (path.clone(), options.clone())).collect();
+    let reading = sources.read()?;
 
-    loaded.notes.iter().for_each(stderr::note);
-    let scored = loaded.essays.iter().chain(&loaded.others).filter(|essay| essay.grade.is_some()).count();
-    stderr::line(format!(
-        "essays: {}, scored by you: {scored}, skipped: {}",
-        loaded.essays.len(),
-        loaded.skipped.len()
-    ));
-    stderr::first_few("skipped", loaded.skipped.iter(), "--skipped FILE lists them all");
-    loaded.warnings.iter().for_each(stderr::warning);
-    if let Some(path) = &args.skipped {
-        save_skipped(path, &loaded.skipped)?;
+    let mut essay_count = 0;
+    let mut scored_count = 0;
+    for assignment in reading.records.assignments.values() {
+        essay_count += assignment.submissions.len();
+        scored_count += assignment.submissions.values().filter(|essay| essay.staff_grade.is_some()).count();
+        scored_count += assignment.examples.len();
     }
-    Ok(match &args.scorer {
-        Some(path) => GradedEssays::with_scorer(loaded, read_scorer(path)?, seed),
-        None => GradedEssays::new(loaded, &scorer_settings(args, seed))?,
-    })
+    report_reading(
+        &reading,
+        &format!("essays: {essay_count}, scored by you: {scored_count}"),
+        args.skipped.as_deref(),
+    )?;
+    Ok(reading)
 }
 
 fn read_scorer(path: &Path) -> Result<Scorer, Failure> {
@@ -110,15 +120,21 @@ fn read_scorer(path: &Path) -> Result<Scorer, Failure> {
     serde_json::from_reader(json).map_err(|error| unusable(format!("{error}. Give the scorer.json that --out wrote")))
 }
 
-fn save_results(folder: &Path, args: &EssayArgs, graded: &GradedEssays) -> Result<(), Failure> {
-    let report = graded.report().map_err(|error| Failure::Other(error.to_string()))?;
+fn save_results(
+    folder: &Path,
+    args: &EssayArgs,
+    results: &Results,
+    essays: &AssignmentResult,
+    about_input: &[Diagnostic],
+) -> Result<(), Failure> {
+    let report = html_report(results, Selection::All, about_input)?;
     let [grades_path, reviews_path, queue_path, report_path, scorer_path] = OUTPUTS.map(|name| folder.join(name));
     create_folder(folder)?;
-    save_table(&grades_path, &graded.class_table())?;
-    save_table(&reviews_path, &graded.reviews_table(args.assignment.as_deref().unwrap_or_default()))?;
-    save_table(&queue_path, &graded.queue_table(args.next))?;
+    save_table(&grades_path, &essay_tables::grades_with_examples(essays))?;
+    save_table(&reviews_path, &essay_tables::reviews(essays, args.assignment.as_deref().unwrap_or_default()))?;
+    save_table(&queue_path, &essay_tables::queue(essays, args.next))?;
     save_bytes(&report_path, report.as_bytes())?;
-    let new_scorer = graded.scorer().filter(|_| args.scorer.is_none());
+    let new_scorer = essays.scorer().filter(|_| args.scorer.is_none());
     if let Some(scorer) = new_scorer {
         save_with(&scorer_path, |out| Ok(serde_json::to_writer(out, scorer)?))?;
     }
@@ -126,17 +142,18 @@ fn save_results(folder: &Path, args: &EssayArgs, graded: &GradedEssays) -> Resul
 }
 
 /// Says how the scorer was made, what to score next, and whether its suggestions can be trusted.
-fn report_scorer(args: &EssayArgs, graded: &GradedEssays) {
-    if let Some(description) = graded.description() {
-        stderr::note(description);
+fn report_scorer(args: &EssayArgs, essays: &AssignmentResult) {
+    if let Some(scorer) = essays.scorer() {
+        stderr::note(scorer_description(scorer));
     }
-    graded.warnings().iter().for_each(stderr::warning);
-    let next: Vec<&str> = graded.queue().into_iter().take(args.next).map(|(id, _)| id).collect();
+    stderr::warnings(&essays.diagnostics);
+    let next: Vec<&str> = essays.queue().take(args.next).map(|queued| queued.work.submission.name_or_id()).collect();
     if !next.is_empty() {
         stderr::labelled("score next", next.join(", "));
     }
-    match graded.scorer().map(|scorer| scorer.agreement().strength()) {
-        Some(Strength::Rough | Strength::Good) => stderr::line(graded.verdict()),
-        _ => stderr::warning(graded.verdict()),
+    if essays.verdict.is_trusted() {
+        stderr::line(verdict(&essays.verdict));
+    } else {
+        stderr::warning(verdict(&essays.verdict));
     }
 }

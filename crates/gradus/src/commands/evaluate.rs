@@ -1,6 +1,7 @@
 //! `gradus evaluate`: every model's error on grades of the teacher's that it was not shown.
 
-use gradus_course::Evaluation;
+use gradus_grade::Evaluation;
+use gradus_report::evaluation_table;
 
 use crate::args::{ClassArgs, GlobalArgs};
 use crate::failure::Failure;
@@ -10,11 +11,11 @@ use crate::stdout::print_table;
 use crate::{fit, stderr};
 
 pub fn run(args: &ClassArgs, global: &GlobalArgs) -> Result<(), Failure> {
-    let class = read_class(args)?.class;
-    let options = fit::options(args)?;
-    let evaluation = with_progress(global.seed, |run| Evaluation::new(&class, &options, run))?;
-    print_table(&evaluation.table(), global.format)?;
-    evaluation.notes().iter().for_each(stderr::note);
-    stderr::line(evaluation.verdict());
+    let records = read_class(args)?.records;
+    let settings = fit::settings(args);
+    let evaluation = with_progress(global.seed, |run| Evaluation::new(&records, &settings, run))?;
+    print_table(&evaluation_table(&evaluation), global.format)?;
+    stderr::notes(&evaluation.diagnostics);
+    stderr::line(evaluation.verdict);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! `gradus explain`: how one grade came about.
 
-use gradus_course::Reader;
+use gradus_grade::SubmissionRef;
+use gradus_report::{Audience, Selection, explanation, parts_table};
 
 use crate::args::{ExplainArgs, Format, GlobalArgs};
 use crate::failure::Failure;
@@ -10,25 +11,26 @@ use crate::stderr::printable;
 use crate::stdout::{print_bytes, print_table};
 
 pub fn run(args: &ExplainArgs, global: &GlobalArgs) -> Result<(), Failure> {
-    let loaded = read_class(&args.class)?;
-    let graded = fit(&args.class, &loaded, global.seed)?;
-    let found = graded.find(&args.submission);
+    let records = read_class(&args.class)?.records;
+    let results = fit(&args.class, &records, global.seed)?;
+    let found = results.find(&args.submission);
     if found.is_empty() {
-        let roster = loaded.class.roster();
-        let example = roster.submissions().next().map(|id| roster.label(id)).unwrap_or_default();
+        let example = Selection::All.submissions(&results).next().map(|work| results.label(work)).unwrap_or_default();
         return Err(Failure::Input(format!(
-            "`{}` is no submission or author of this class: give an id such as `{example}`",
+            "`{}` is no submission or author of this class: give an id or a name such as `{example}`",
             args.submission
         )));
     }
 
     if global.format == Format::Table {
-        let reader = if args.for_student { Reader::Student } else { Reader::Teacher };
-        let texts: Vec<String> = found.iter().map(|&id| graded.explain(id, reader)).collect();
+        let audience = if args.for_student { Audience::Student } else { Audience::Teacher };
+        let explain =
+            |work: &SubmissionRef<'_>| explanation(&results, &work.assignment.name, &work.submission.id, audience);
+        let texts: Vec<String> = found.iter().filter_map(explain).collect();
         print_bytes(printable(&texts.join("\n\n")).as_bytes())?;
     } else {
-        print_table(&graded.parts_table(&found), global.format)?;
+        print_table(&parts_table(&results, &found), global.format)?;
     }
-    report_fit(&graded);
+    report_fit(&results);
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! `gradus export`: a platform's gradebook with the grades filled in.
 
-use gradus_io::Export;
+use std::collections::BTreeMap;
+
+use gradus_io::{Gradebook, Held, read_grades};
 
 use crate::args::{ExportArgs, Format, GlobalArgs};
 use crate::failure::Failure;
@@ -9,11 +11,13 @@ use crate::stderr;
 use crate::stdout::{print_bytes, print_table};
 
 pub fn run(args: &ExportArgs, global: &GlobalArgs) -> Result<(), Failure> {
-    let mut export = Export::new(&args.grades, &args.gradebook);
-    export.assignment = args.assignment.clone();
-    export.column = args.column.clone();
-    export.letters = args.letters;
-    let filled = export.fill()?;
+    let (grades, about_grades) = read_grades(&args.grades, &Held::default())?;
+    let mut gradebook = Gradebook::new(&args.gradebook);
+    gradebook.assignment = args.assignment.clone();
+    gradebook.column = args.column.clone();
+    gradebook.letters = args.letters;
+    gradebook.convert = args.convert;
+    let filled = gradebook.fill(&grades, &BTreeMap::new())?;
 
     if let Some(path) = &args.out {
         refuse_to_overwrite([&args.grades, &args.gradebook], path)?;
@@ -24,7 +28,8 @@ pub fn run(args: &ExportArgs, global: &GlobalArgs) -> Result<(), Failure> {
     } else {
         print_bytes(&filled.bytes)?;
     }
-    filled.warnings.iter().for_each(stderr::warning);
+    stderr::warnings(&about_grades);
+    stderr::warnings(&filled.diagnostics);
     stderr::line(format!("cells filled in: {}", filled.changes.rows().len()));
     Ok(())
 }

@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::{Kind, Severity};
 use gradus_core::queue::Policy;
-use gradus_course::Graded;
-use gradus_io::{Loaded, Table};
+use gradus_grade::Results;
+use gradus_io::{Reading, Table};
+use gradus_report::{Selection, graders_table, grades_table, handouts_of, html_report, queue_table, would_move};
 
 use crate::args::{ClassArgs, GlobalArgs, GradeArgs};
 use crate::failure::Failure;
@@ -20,25 +23,27 @@ const QUEUE_LENGTH: usize = 10;
 const OUTPUTS: [&str; 4] = ["grades.csv", "graders.csv", "next.csv", "report.html"];
 
 pub fn run(args: &GradeArgs, global: &GlobalArgs) -> Result<(), Failure> {
-    let loaded = read_class(&args.class)?;
+    let reading = read_class(&args.class)?;
     prepare_outputs(args)?;
-    let graded = fit(&args.class, &loaded, global.seed)?;
+    let results = fit(&args.class, &reading.records, global.seed)?;
 
-    let grades = graded.grades_table();
+    let grades = grades_table(&results, Selection::All);
     if let Some(folder) = &args.out {
-        save_results(folder, &args.class, &loaded, &graded, &grades)?;
+        save_results(folder, &results, &grades, &about_input(&args.class, &reading))?;
     }
     if let Some(path) = &args.xlsx {
         save_with(path, |out| grades.write_xlsx(out))?;
     }
     if let Some(folder) = &args.explanations {
-        save_handouts(folder, &args.class, &graded)?;
+        save_handouts(folder, &args.class, &results)?;
     }
 
     print_table(&grades, global.format)?;
-    report_fit(&graded);
-    stderr::first_few("kept", graded.would_move().iter(), "the column `would_be` has them all");
-    stderr::line(graded.verdict());
+    report_fit(&results);
+    stderr::first_few("kept", would_move(&results, Selection::All).iter(), "the column `would_be` has them all");
+    if let Some(peers) = results.peers() {
+        stderr::line(peers.verdict());
+    }
     Ok(())
 }
 
@@ -56,42 +61,42 @@ fn prepare_outputs(args: &GradeArgs) -> Result<(), Failure> {
 
 fn save_results(
     folder: &Path,
-    args: &ClassArgs,
-    loaded: &Loaded,
-    graded: &Graded,
+    results: &Results,
     grades: &Table<'_>,
+    about_input: &[Diagnostic],
 ) -> Result<(), Failure> {
-    let queue = graded.queue(Policy::default(), QUEUE_LENGTH);
-    let report = graded.report(&queue, &loaded.skipped, &loaded.warnings, &input_notes(args, loaded));
-    let report = report.map_err(|error| Failure::Other(error.to_string()))?;
+    let queue = results.queue(Policy::default(), QUEUE_LENGTH);
+    let report = html_report(results, Selection::All, about_input)?;
 
     let [grades_path, graders_path, queue_path, report_path] = OUTPUTS.map(|name| folder.join(name));
     save_table(&grades_path, grades)?;
-    save_table(&graders_path, &graded.graders_table())?;
-    save_table(&queue_path, &graded.queue_table(&queue, &[]))?;
+    save_table(&graders_path, &graders_table(results))?;
+    save_table(&queue_path, &queue_table(results, &queue, &[]))?;
     save_bytes(&report_path, report.as_bytes())
 }
 
-/// What the report says about the files. It is in text order, so that the order of the files changes no byte.
-fn input_notes(args: &ClassArgs, loaded: &Loaded) -> Vec<String> {
+/// What the report says about the files. Its notes are in text order, so that the order of the files changes no byte.
+fn about_input(args: &ClassArgs, reading: &Reading) -> Vec<Diagnostic> {
     let mut files: Vec<String> = args.inputs().map(|path| path.display().to_string()).collect();
     files.sort();
     let summary = format!(
         "gradus {} read {} rows of {}. Self-reviews {}.",
         env!("CARGO_PKG_VERSION"),
-        loaded.used,
+        reading.used,
         files.join(", "),
         if args.count_self_reviews { "count" } else { "do not count" }
     );
-    let mut notes = loaded.notes.clone();
-    notes.sort();
-    notes.insert(0, summary);
-    notes
+
+    let mut diagnostics = reading.diagnostics.clone();
+    diagnostics
+        .sort_by_cached_key(|diagnostic| (diagnostic.severity == Severity::Note).then(|| diagnostic.to_string()));
+    diagnostics.insert(0, Diagnostic::note(Kind::Interpretation, summary));
+    diagnostics
 }
 
-fn save_handouts(folder: &Path, args: &ClassArgs, graded: &Graded) -> Result<(), Failure> {
+fn save_handouts(folder: &Path, args: &ClassArgs, results: &Results) -> Result<(), Failure> {
     create_folder(folder)?;
-    for (name, text) in graded.handouts(graded.grades().roster().submissions()) {
+    for (name, text) in handouts_of(results, Selection::All.submissions(results)) {
         let path = folder.join(name);
         refuse_to_overwrite(args.inputs(), &path)?;
         save_bytes(&path, text.as_bytes())?;

@@ -1,15 +1,22 @@
 //! `gradus import`: the reviews that some files hold, as the plain table.
 
+use gradus_io::reviews_table;
+
 use crate::args::{GlobalArgs, InputArgs};
 use crate::failure::Failure;
-use crate::input::{open_course, report_rows, sources};
+use crate::files::refuse_to_overwrite;
+use crate::input::{read_course, report_reading, sources};
 use crate::stdout::print_table;
 
 pub fn run(args: &InputArgs, global: &GlobalArgs) -> Result<(), Failure> {
-    let imported = match open_course(args)? {
-        Some(course) => course.reviews(sources(args))?,
-        None => sources(args).import()?,
+    if let Some(path) = &args.skipped {
+        refuse_to_overwrite(args.inputs(), path)?;
+    }
+    let sources = sources(args);
+    let reading = match read_course(&sources)? {
+        Some(reading) => reading,
+        None => sources.read_unchecked()?,
     };
-    report_rows(args, imported.table.rows().len(), &imported.skipped, &imported.notes, &imported.warnings)?;
-    print_table(&imported.table, global.format)
+    report_reading(&reading, &format!("rows used: {}", reading.used), args.skipped.as_deref())?;
+    print_table(&reviews_table(&reading.records), global.format)
 }

@@ -1,5 +1,7 @@
 //! `gradus next`: the submissions that are most worth the teacher's time.
 
+use gradus_report::{forecast, grading_sheet, queue_table};
+
 use crate::args::{GlobalArgs, NextArgs};
 use crate::failure::Failure;
 use crate::files::save_table;
@@ -13,19 +15,19 @@ pub fn run(args: &NextArgs, global: &GlobalArgs) -> Result<(), Failure> {
         let message = format!("{} exists, and may hold grades of yours: choose another name", path.display());
         return Err(Failure::Input(message));
     }
-    let loaded = read_class(&args.class)?;
-    let graded = fit(&args.class, &loaded, global.seed)?;
-    let queue = graded.queue(args.policy, args.count);
+    let records = read_class(&args.class)?.records;
+    let results = fit(&args.class, &records, global.seed)?;
+    let queue = results.queue(args.policy, args.count);
     if let Some(path) = &args.out {
-        save_table(path, &graded.sheet(&queue, &args.among))?;
+        save_table(path, &grading_sheet(&results, &queue, &args.among))?;
     }
 
-    print_table(&graded.queue_table(&queue, &args.among), global.format)?;
-    report_fit(&graded);
+    print_table(&queue_table(&results, &queue, &args.among), global.format)?;
+    report_fit(&results);
     if queue.len() < args.count {
         stderr::note(format!("you have graded all but {} of the submissions", queue.len()));
     }
-    if let Some(forecast) = graded.forecast(args.policy) {
+    if let Some(forecast) = forecast(&results, args.policy) {
         stderr::line(forecast);
     }
     Ok(())
