@@ -88,15 +88,17 @@ impl EssaySet {
         let mut sources = EssaySources::default();
         sources.scored = vec![folder.join("essays.csv")];
         sources.material = vec![folder.join("material.txt")];
-        let loaded = sources.load()?;
+        let assignment = sources.read()?.records.assignments.into_values().next().unwrap_or_default();
         let mut essays = Vec::new();
-        for essay in loaded.others {
-            if let Some(grade) = essay.grade {
-                essays.push(GradedEssay { id: essay.id, text: essay.text, grade });
-            }
+        for example in &assignment.examples {
+            essays.push(GradedEssay {
+                id: example.id.to_string(),
+                text: example.text.to_string(),
+                grade: example.grade,
+            });
         }
         ensure!(essays.len() >= MIN_ESSAYS, "{} has fewer than {MIN_ESSAYS} graded essays", folder.display());
-        Ok(Self { name: name_of(folder)?, material: loaded.material, essays, language })
+        Ok(Self { name: name_of(folder)?, material: assignment.material.join("\n\n"), essays, language })
     }
 
     /// The same essays with no course material.

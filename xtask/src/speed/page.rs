@@ -63,12 +63,13 @@ fn create_course(class: &Path) -> Result<PathBuf> {
         draft.add(name, std::fs::read(class.join(name))?);
     }
     draft.scale = Some(Scale::TEN);
-    let course = class.join("course");
-    if course.exists() {
-        std::fs::remove_dir_all(&course)?;
+    let folder = class.join("course");
+    if folder.exists() {
+        std::fs::remove_dir_all(&folder)?;
     }
-    Course::create(&course)?.import(&draft)?;
-    Ok(course)
+    let course = Course::create(&folder)?;
+    course.apply(&course.plan_import(&draft)?.plan, "")?;
+    Ok(folder)
 }
 
 /// Serves a course and times its page. The server is stopped whether or not that succeeds.

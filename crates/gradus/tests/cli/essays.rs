@@ -132,7 +132,9 @@ fn a_platforms_zip_goes_to_the_gradebook_with_the_teachers_grades_kept() {
             .all(|(row, essay)| row["source"] == "teacher" && number(row, "grade") == essay.2)
     );
     let report = desk.read("out/report.html");
-    assert!(report.contains("Covers ") && report.contains("<s title") && !report.contains("<script"));
+    assert!(report.contains("Covers ") && report.contains("This does not count") && report.contains("alert(1)"));
+    // The essays are in the page's data, where `<` is written as `\u003c`.
+    assert!(!report.replace("\\u003c", "<").contains("<script>alert"));
 
     desk.write(
         "book.csv",

@@ -1,7 +1,9 @@
 //! Every format gives the same reviews, keeps its own rules, and survives damage.
 
+use std::collections::BTreeMap;
+
 use gradus_core::stream;
-use gradus_io::Sources;
+use gradus_io::{Gradebook, Held, Sources, read_grades};
 use rand::Rng;
 
 use crate::desk::{Desk, number, rows};
@@ -68,13 +70,15 @@ fn a_damaged_file_gives_reviews_or_an_error_and_never_a_panic() {
             std::fs::write(desk.path("damaged"), bytes).unwrap();
             let sources =
                 Sources::new(files.iter().map(|file| desk.path(if file.0 == name { "damaged" } else { file.0 })));
+            let (grades, _) = read_grades(&desk.path("grades.csv"), &Held::default()).unwrap();
             let errors = [
-                sources.load().err(),
-                gradus_io::Export::new(desk.path("grades.csv"), desk.path("damaged")).fill().err(),
+                sources.read().err(),
+                Gradebook::new(desk.path("damaged")).fill(&grades, &BTreeMap::new()).err(),
                 gradus_io::read_roster(&desk.path("damaged")).err(),
             ];
             outcomes[usize::from(errors[0].is_some())] += 1;
-            assert!(errors.iter().flatten().all(|error| error.problems().iter().all(|problem| problem.file.exists())));
+            let mut diagnostics = errors.iter().flatten().flat_map(|error| error.diagnostics());
+            assert!(diagnostics.all(|error| error.place.as_ref().is_some_and(|place| place.file.exists())));
         }
     }
     assert!(outcomes[0] > 50 && outcomes[1] > 50, "{outcomes:?}");
