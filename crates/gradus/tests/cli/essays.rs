@@ -2,18 +2,18 @@
 
 use sim::Essays;
 
-use crate::desk::{Desk, number, rows};
 use crate::exports::{each, zipped};
+use crate::support::{Sandbox, number, rows};
 
 const GRADE: &str = "essays grade essays.csv --scored scored.csv --material material.txt";
 
 /// Forty scored essays, and twenty others.
-pub fn desk() -> (Desk, Vec<(String, String, f64)>) {
+pub fn sandbox() -> (Sandbox, Vec<(String, String, f64)>) {
     let Essays { material, essays, .. } = Essays::new(60, 1);
     let scored = each(&essays[..40], |(id, text, grade)| format!("{id},\"{text}\",{grade}\n"));
     let others = each(&essays[40..], |(id, text, _)| format!("{id},\"{text}\"\n"));
     let (scored, others) = (format!("id,text,grade\n{scored}"), format!("id,text\n{others}"));
-    (Desk::with(&[("scored.csv", &scored), ("essays.csv", &others), ("material.txt", &material)]), essays)
+    (Sandbox::with(&[("scored.csv", &scored), ("essays.csv", &others), ("material.txt", &material)]), essays)
 }
 
 fn docx(text: &str) -> Vec<u8> {
@@ -58,28 +58,28 @@ fn pdf(text: &str, font: &str) -> Vec<u8> {
 
 #[test]
 fn every_method_gives_the_same_bytes_whatever_the_threads_and_again_when_saved() {
-    let (desk, _) = desk();
+    let (sandbox, _) = sandbox();
     for method in ["auto", "lsa", "plsa", "plsa-c"] {
-        let done = desk.ok(&format!("{GRADE} --method {method} --language en --out out --threads 1"));
-        assert!(done.out.starts_with("id,grade,low,high,flags,") && rows(&done.out).len() == 20);
+        let output = sandbox.ok(&format!("{GRADE} --method {method} --language en --out out --threads 1"));
+        assert!(output.out.starts_with("id,grade,low,high,flags,") && rows(&output.out).len() == 20);
         assert!(
-            ["the word count alone", "score next: e000"].iter().all(|told| done.err.contains(told)),
+            ["the word count alone", "score next: e000"].iter().all(|told| output.err.contains(told)),
             "{}",
-            done.err
+            output.err
         );
-        assert_eq!(desk.ok(&format!("{GRADE} --method {method} --threads 3")).out, done.out);
-        assert_eq!(desk.ok("essays grade essays.csv --scorer out/scorer.json").out, done.out);
+        assert_eq!(sandbox.ok(&format!("{GRADE} --method {method} --threads 3")).out, output.out);
+        assert_eq!(sandbox.ok("essays grade essays.csv --scorer out/scorer.json").out, output.out);
     }
-    desk.write("out/scorer.json", &desk.read("out/scorer.json").replace("\"format\":1", "\"format\":7"));
-    desk.refuses("essays grade essays.csv --scorer out/scorer.json", &["format 7", "upgrade"]);
-    desk.refuses("essays grade essays.csv --scored scored.csv --method lsa", &["needs course material"]);
-    desk.refuses(&format!("{GRADE} --scale 0..3"), &["scored.csv, row", "outside 0..3"]);
+    sandbox.write("out/scorer.json", &sandbox.read("out/scorer.json").replace("\"format\":1", "\"format\":7"));
+    sandbox.refuses("essays grade essays.csv --scorer out/scorer.json", &["format 7", "upgrade"]);
+    sandbox.refuses("essays grade essays.csv --scored scored.csv --method lsa", &["needs course material"]);
+    sandbox.refuses(&format!("{GRADE} --scale 0..3"), &["scored.csv, row", "outside 0..3"]);
 }
 
 #[test]
 fn documents_grade_as_their_text_and_an_unreadable_one_keeps_its_row() {
-    let (desk, essays) = desk();
-    let (expected, text) = (rows(&desk.ok(GRADE).out), |place: usize| essays[40 + place].1.as_str());
+    let (sandbox, essays) = sandbox();
+    let (expected, text) = (rows(&sandbox.ok(GRADE).out), |place: usize| essays[40 + place].1.as_str());
     let files = [
         ("e00041.txt", [b"\xef\xbb\xbf", text(0).as_bytes()].concat()),
         ("e00042.MD", text(1).into()),
@@ -96,19 +96,19 @@ fn documents_grade_as_their_text_and_an_unreadable_one_keeps_its_row() {
         ("x7.pdf", pdf_with("Words", HELVETICA, ("Form", ""), "/Parent 2 0 R")),
         (".DS_Store", b"\0".into()),
     ];
-    std::fs::create_dir(desk.path("in")).unwrap();
-    files.iter().for_each(|(name, bytes)| std::fs::write(desk.path("in").join(name), bytes).unwrap());
-    let done = desk.ok(&GRADE.replace("essays.csv", "in"));
-    let found = rows(&done.out);
+    std::fs::create_dir(sandbox.path("in")).unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(sandbox.path("in").join(name), bytes).unwrap());
+    let output = sandbox.ok(&GRADE.replace("essays.csv", "in"));
+    let found = rows(&output.out);
     assert_eq!((&found[..6], found.len()), (&expected[..6], 13));
-    assert!(found[6..].iter().all(|row| row["grade"].is_empty() && row["flags"] == "unreadable"), "{}", done.out);
-    assert!(done.err.contains("may be a scan") && !done.err.contains("panicked"), "{}", done.err);
+    assert!(found[6..].iter().all(|row| row["grade"].is_empty() && row["flags"] == "unreadable"), "{}", output.out);
+    assert!(output.err.contains("may be a scan") && !output.err.contains("panicked"), "{}", output.err);
 }
 
 #[test]
 fn a_platforms_zip_goes_to_the_gradebook_with_the_teachers_grades_kept() {
-    let (desk, mut essays) = desk();
-    essays[59].1 = format!("<script>alert(1)</script> {}", desk.read("material.txt"));
+    let (sandbox, mut essays) = sandbox();
+    essays[59].1 = format!("<script>alert(1)</script> {}", sandbox.read("material.txt"));
     let names: Vec<String> = essays
         .iter()
         .zip(100..)
@@ -116,46 +116,48 @@ fn a_platforms_zip_goes_to_the_gradebook_with_the_teachers_grades_kept() {
         .collect();
     let members: Vec<(&str, String)> =
         names.iter().zip(&essays).map(|(name, essay)| (name.as_str(), essay.1.clone())).collect();
-    std::fs::write(desk.path("all.zip"), zipped(&members)).unwrap();
-    desk.write(
+    std::fs::write(sandbox.path("all.zip"), zipped(&members)).unwrap();
+    sandbox.write(
         "mine.csv",
         &format!(
             "My marks\n\nName;Score\n{}",
             each(&essays[..40], |(id, _, grade)| format!("Student {id};{grade},0\n"))
         ),
     );
-    let graded = rows(&desk.ok("essays grade all.zip --scored mine.csv --material material.txt --out out").out);
+    let graded = rows(&sandbox.ok("essays grade all.zip --scored mine.csv --material material.txt --out out").out);
     assert!(
         graded
             .iter()
             .zip(&essays[..40])
             .all(|(row, essay)| row["source"] == "teacher" && number(row, "grade") == essay.2)
     );
-    let report = desk.read("out/report.html");
+    let report = sandbox.read("out/report.html");
     assert!(report.contains("Covers ") && report.contains("This does not count") && report.contains("alert(1)"));
     // The essays are in the page's data, where `<` is written as `\u003c`.
     assert!(!report.replace("\\u003c", "<").contains("<script>alert"));
 
-    desk.write(
+    sandbox.write(
         "book.csv",
         &format!("Identifier,Full name,Grade\n{}", each(&essays, |(id, ..)| format!("P{id},Student {id},\n"))),
     );
-    let filled = desk.ok("export --grades out/grades.csv --gradebook book.csv");
+    let filled = sandbox.ok("export --grades out/grades.csv --gradebook book.csv");
     assert!(rows(&filled.out).iter().zip(&graded).all(|(row, given)| number(row, "Grade") == number(given, "grade")));
     assert!(filled.err.contains("have a flag, so read them before you upload: `Student e00060`"), "{}", filled.err);
 }
 
 #[test]
 fn the_scorer_joins_the_peers_as_a_grader_whose_bias_is_learned() {
-    let (desk, essays) = desk();
-    desk.ok(&format!("{GRADE} --out out --assignment island"));
+    let (sandbox, essays) = sandbox();
+    sandbox.ok(&format!("{GRADE} --out out --assignment island"));
     let peer = |place: usize, turn: usize| {
         format!("island,{},p{},{}\n", essays[place].0, (place + 7 * turn) % 20, (essays[place].2 + 2.0).min(5.0))
     };
-    desk.write("peers.csv", &format!("assignment,submission,grader,grade\n{}", each(0..120, |n| peer(n / 2, n % 2))));
-    let graded = rows(&desk.ok("grade peers.csv out/reviews.csv --scale 0..5 --out class").out);
+    sandbox
+        .write("peers.csv", &format!("assignment,submission,grader,grade\n{}", each(0..120, |n| peer(n / 2, n % 2))));
+    let graded = rows(&sandbox.ok("grade peers.csv out/reviews.csv --scale 0..5 --out class").out);
     assert!(graded.len() == 60 && graded.iter().filter(|row| row["source"] == "teacher").count() == 40);
-    let scorer = rows(&desk.read("class/graders.csv")).into_iter().find(|row| row["grader"] == "essay-scorer").unwrap();
+    let scorer =
+        rows(&sandbox.read("class/graders.csv")).into_iter().find(|row| row["grader"] == "essay-scorer").unwrap();
     assert!(
         number(&scorer, "reviews") == 60.0 && number(&scorer, "bias_high") < -5.0,
         "it is stricter than these peers: {scorer:?}"
@@ -164,10 +166,10 @@ fn the_scorer_joins_the_peers_as_a_grader_whose_bias_is_learned() {
 
 #[test]
 fn a_scored_id_with_another_text_gives_away_no_grade_and_two_texts_for_one_id_are_refused() {
-    let (desk, _) = desk();
-    desk.write("essays.csv", &desk.read("essays.csv").replace("e00041", "e00001"));
-    let done = desk.ok(GRADE);
-    assert!(rows(&done.out)[0]["source"] == "model" && done.err.contains("with another text"));
-    desk.write("essays.csv", &desk.read("essays.csv").replace("e00042", "e00001"));
-    desk.refuses(GRADE, &["essays.csv, row 3", "row 2 of essays.csv", "keep one"]);
+    let (sandbox, _) = sandbox();
+    sandbox.write("essays.csv", &sandbox.read("essays.csv").replace("e00041", "e00001"));
+    let output = sandbox.ok(GRADE);
+    assert!(rows(&output.out)[0]["source"] == "model" && output.err.contains("with another text"));
+    sandbox.write("essays.csv", &sandbox.read("essays.csv").replace("e00042", "e00001"));
+    sandbox.refuses(GRADE, &["essays.csv, row 3", "row 2 of essays.csv", "keep one"]);
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::json;
 
-use crate::desk::{Desk, number, rows};
+use crate::support::{Sandbox, number, rows};
 
 pub struct Review {
     pub author: u32,
@@ -20,12 +20,12 @@ impl Review {
 }
 
 pub fn reviews() -> Vec<Review> {
-    let review = |row: &crate::desk::Row| {
+    let review = |row: &crate::support::Row| {
         let ([author, grader], total) =
             (["submission", "grader"].map(|id| row[id][1..].parse().unwrap()), number(row, "grade").round());
         Review { author, grader, points: [(total / 2.0).floor(), (total / 2.0).ceil()] }
     };
-    rows(&Desk::example().read("reviews.csv")).iter().map(review).collect()
+    rows(&Sandbox::example().read("reviews.csv")).iter().map(review).collect()
 }
 
 pub fn each<T>(items: impl IntoIterator<Item = T>, text: impl Fn(T) -> String) -> String {
@@ -211,19 +211,19 @@ pub fn all() -> Vec<Vec<(&'static str, Vec<u8>)>> {
 }
 
 /// A folder with every export, a roster and both platforms' gradebooks.
-pub fn desk() -> Desk {
-    let desk = Desk::example();
-    all().concat().iter().for_each(|(name, bytes)| std::fs::write(desk.path(name), bytes).unwrap());
+pub fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::example();
+    all().concat().iter().for_each(|(name, bytes)| std::fs::write(sandbox.path(name), bytes).unwrap());
     let header = "First name,Last name,ID number,Email address,Workshop: Essay (submission) (Real),Workshop: Essay (assessment) (Real)\n";
-    desk.write(
+    sandbox.write(
         "moodle-gradebook.csv",
         &(header.to_owned() + &each(1..=40, |id| format!("Student,No{id},0{id},s{id}@example.org,-,1.00\n"))),
     );
     let header = "Student,ID,SIS Login ID,Section,Essay (512),Final Score\n  Points Possible,,,,10.00,(read only)\n";
-    desk.write(
+    sandbox.write(
         "canvas-gradebook.csv",
         &(header.to_owned() + &each(1..=40, |id| format!("\"No{id}, Student\",{id},s{id}@example.org,A,,\n"))),
     );
-    desk.write("roster.csv", &format!("email\n{}", each(1..=40, |id| format!("s{id}@example.org\n"))));
-    desk
+    sandbox.write("roster.csv", &format!("email\n{}", each(1..=40, |id| format!("s{id}@example.org\n"))));
+    sandbox
 }

@@ -6,57 +6,62 @@ use gradus_core::stream;
 use gradus_io::{Gradebook, Held, Sources, read_grades};
 use rand::Rng;
 
-use crate::desk::{Desk, number, rows};
 use crate::exports::{self, ORA_HEADER, each, tar_gz, workshop, zipped};
+use crate::support::{Sandbox, number, rows};
 
 /// `submission grader grade role` of each review, between commas; and what was told.
-fn import(desk: &Desk, call: &str) -> (String, String) {
-    let done = desk.ok(&format!("import {call}"));
-    let line =
-        |row: &crate::desk::Row| ["submission", "grader", "grade", "role"].map(|column| row[column].as_str()).join(" ");
-    (rows(&done.out).iter().map(line).collect::<Vec<_>>().join(", "), done.err)
+fn import(sandbox: &Sandbox, call: &str) -> (String, String) {
+    let output = sandbox.ok(&format!("import {call}"));
+    let line = |row: &crate::support::Row| {
+        ["submission", "grader", "grade", "role"].map(|column| row[column].as_str()).join(" ")
+    };
+    (rows(&output.out).iter().map(line).collect::<Vec<_>>().join(", "), output.err)
 }
 
 fn import_text(text: &str, flags: &str) -> (String, String) {
-    import(&Desk::with(&[("f", text)]), &format!("f {flags}"))
+    import(&Sandbox::with(&[("f", text)]), &format!("f {flags}"))
 }
 
 fn refuses(text: &str, words: &[&str]) {
-    Desk::with(&[("f", text)]).refuses("import f", words);
+    Sandbox::with(&[("f", text)]).refuses("import f", words);
 }
 
 #[test]
 fn every_format_gives_the_same_reviews_and_is_graded_as_its_import_is() {
-    let (desk, expected) =
-        (exports::desk(), exports::reviews().iter().map(|r| (r.author, r.grader, r.total())).collect::<Vec<_>>());
+    let (sandbox, expected) =
+        (exports::sandbox(), exports::reviews().iter().map(|r| (r.author, r.grader, r.total())).collect::<Vec<_>>());
     for files in exports::all() {
         let names = files.iter().map(|file| file.0).collect::<Vec<_>>().join(" ") + " --scale 0..10";
-        let done = desk.ok(&format!("import {names}"));
+        let output = sandbox.ok(&format!("import {names}"));
         let id = |id: &str| id.trim_start_matches('s').trim_end_matches("@example.org").parse::<u32>().unwrap();
         let mut found: Vec<_> =
-            rows(&done.out).iter().map(|r| (id(&r["submission"]), id(&r["grader"]), number(r, "grade"))).collect();
+            rows(&output.out).iter().map(|r| (id(&r["submission"]), id(&r["grader"]), number(r, "grade"))).collect();
         found.sort_by_key(|review| (review.0, review.1));
         assert!(
-            found == expected && done.err.contains("used: 160, skipped: 0") && !done.err.contains("warning"),
-            "{names}: {done:?}"
+            found == expected && output.err.contains("used: 160, skipped: 0") && !output.err.contains("warning"),
+            "{names}: {output:?}"
         );
-        desk.write("imported.csv", &done.out);
-        assert_eq!(desk.ok(&format!("grade {names}")).out, desk.ok("grade imported.csv --scale 0..10").out, "{names}");
+        sandbox.write("imported.csv", &output.out);
+        assert_eq!(
+            sandbox.ok(&format!("grade {names}")).out,
+            sandbox.ok("grade imported.csv --scale 0..10").out,
+            "{names}"
+        );
     }
     for name in ["backup.mbz", "page.html", "peer_reviews.json rubric.json", "ubc.csv", "ora-data.csv"] {
-        assert!(!desk.ok(&format!("grade {name}")).err.contains("is assumed"), "{name} states its scale");
+        assert!(!sandbox.ok(&format!("grade {name}")).err.contains("is assumed"), "{name} states its scale");
     }
-    assert!(desk.run("explain 7 ubc.csv").out.contains("(Idea: "));
+    assert!(sandbox.run("explain 7 ubc.csv").out.contains("(Idea: "));
 }
 
 #[test]
 fn a_damaged_file_gives_reviews_or_an_error_and_never_a_panic() {
-    let (desk, mut rng, mut outcomes) = (exports::desk(), stream(1, 0), [0; 2]);
+    let (sandbox, mut rng, mut outcomes) = (exports::sandbox(), stream(1, 0), [0; 2]);
     let splinters =
         ["\"", ",", "\n", "é", "<", "-- ", "(", ")", "[", "Assessment #", "1e999", "-", "\\", "@", "0", "null"];
     let books = ["moodle-gradebook.csv", "canvas-gradebook.csv", "roster.csv"]
-        .map(|name| vec![(name, desk.read(name).into_bytes())]);
-    desk.write("grades.csv", "submission,grade\ns1@example.org,5\ns40@example.org,6\n");
+        .map(|name| vec![(name, sandbox.read(name).into_bytes())]);
+    sandbox.write("grades.csv", "submission,grade\ns1@example.org,5\ns40@example.org,6\n");
     for files in exports::all().into_iter().chain(books) {
         for _ in 0..60 {
             let (name, mut bytes) = files[rng.random_range(0..files.len())].clone();
@@ -67,14 +72,14 @@ fn a_damaged_file_gives_reviews_or_an_error_and_never_a_panic() {
                 let end = (start + [0, 1, 9, 100_000][rng.random_range(0..4)]).min(bytes.len());
                 bytes.splice(start..end, splinters[rng.random_range(0..splinters.len())].bytes());
             }
-            std::fs::write(desk.path("damaged"), bytes).unwrap();
+            std::fs::write(sandbox.path("damaged"), bytes).unwrap();
             let sources =
-                Sources::new(files.iter().map(|file| desk.path(if file.0 == name { "damaged" } else { file.0 })));
-            let (grades, _) = read_grades(&desk.path("grades.csv"), &Held::default()).unwrap();
+                Sources::new(files.iter().map(|file| sandbox.path(if file.0 == name { "damaged" } else { file.0 })));
+            let (grades, _) = read_grades(&sandbox.path("grades.csv"), &Held::default()).unwrap();
             let errors = [
                 sources.read().err(),
-                Gradebook::new(desk.path("damaged")).fill(&grades, &BTreeMap::new()).err(),
-                gradus_io::read_roster(&desk.path("damaged")).err(),
+                Gradebook::new(sandbox.path("damaged")).fill(&grades, &BTreeMap::new()).err(),
+                gradus_io::read_roster(&sandbox.path("damaged")).err(),
             ];
             outcomes[usize::from(errors[0].is_some())] += 1;
             let mut diagnostics = errors.iter().flatten().flat_map(|error| error.diagnostics());
@@ -94,11 +99,11 @@ fn nesting_and_size_have_limits() {
     header.set_size(2 << 30);
     let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
     archive.append_data(&mut header, "users.xml", &b"<users/>"[..]).unwrap();
-    let desk = Desk::with(&[]);
-    std::fs::write(desk.path("huge.mbz"), archive.into_inner().unwrap().finish().unwrap()).unwrap();
-    desk.refuses("import huge.mbz", &["1 GiB"]);
-    std::fs::write(desk.path("other.zip"), zipped(&[("essay.txt", String::new())])).unwrap();
-    desk.refuses("import other.zip", &["neither a workbook nor a Moodle backup"]);
+    let sandbox = Sandbox::with(&[]);
+    std::fs::write(sandbox.path("huge.mbz"), archive.into_inner().unwrap().finish().unwrap()).unwrap();
+    sandbox.refuses("import huge.mbz", &["1 GiB"]);
+    std::fs::write(sandbox.path("other.zip"), zipped(&[("essay.txt", String::new())])).unwrap();
+    sandbox.refuses("import other.zip", &["neither a workbook nor a Moodle backup"]);
 }
 
 #[test]
@@ -120,14 +125,14 @@ fn moodle_skips_weight_zero_takes_overrides_and_never_guesses_a_teacher() {
 
     let roles = "<roles_definition><role id=\"3\"><archetype>teacher</archetype></role></roles_definition>".to_owned();
     let given = "<roles><role_assignments><assignment><roleid>3</roleid><userid>9</userid></assignment></role_assignments></roles>".to_owned();
-    let desk = Desk::with(&[]);
+    let sandbox = Sandbox::with(&[]);
     let members = [
         ("activities/workshop_7/workshop.xml", workshop("W", "rubric", &work)),
         ("roles.xml", roles),
         ("course/roles.xml", given),
     ];
-    std::fs::write(desk.path("b"), tar_gz(&members)).unwrap();
-    assert_eq!(import(&desk, "b").0, "1 9 8.5 teacher, 1 3 0 peer");
+    std::fs::write(sandbox.path("b"), tar_gz(&members)).unwrap();
+    assert_eq!(import(&sandbox, "b").0, "1 9 8.5 teacher, 1 3 0 peer");
     refuses(&workshop("W", "comments", &work), &["`comments`"]);
     refuses(&workshop("W", "rubric", ""), &["enrolled users"]);
     refuses(r#"{"report": {"grades": [{"userid": 1, "reviewedby": [{"userid": 0, "grade": 5}]}]}}"#, &["hidden"]);
@@ -137,17 +142,18 @@ fn moodle_skips_weight_zero_takes_overrides_and_never_guesses_a_teacher() {
 
 #[test]
 fn canvas_needs_both_files_and_skips_half_filled_rubrics() {
-    let desk = exports::desk();
-    desk.refuses("import rubric.json", &["peer_reviews"]);
-    desk.refuses("import peer_reviews.json", &["rubrics/R"]);
-    desk.write("rubric.json", &desk.read("rubric.json").replacen("\"points\":", "\"was\":", 1));
-    assert!(import(&desk, "rubric.json peer_reviews.json").1.contains("`Idea` was left blank"));
+    let sandbox = exports::sandbox();
+    sandbox.refuses("import rubric.json", &["peer_reviews"]);
+    sandbox.refuses("import peer_reviews.json", &["rubrics/R"]);
+    sandbox.write("rubric.json", &sandbox.read("rubric.json").replacen("\"points\":", "\"was\":", 1));
+    assert!(import(&sandbox, "rubric.json peer_reviews.json").1.contains("`Idea` was left blank"));
     let header = "State,Assessor,Assessee,Total Score (5.0),Idea (5.0)\n";
     refuses(&format!("{header}completed,s1,s2,1,1\ncompleted,s2,s2,3,3\n"), &["row 3", "`s2`"]);
-    desk.write("a.csv", &format!("{header}completed,s1,s2,0,0\nassigned,s3,s2,,\ncompleted,User Not Found,s2,4,4\n"));
-    desk.write("b.csv", "user_id,Name,Score,GradingWorkflowState\n2,s2,4.5,graded\n1,s1,,submitted\n");
-    assert_eq!(import(&desk, "b.csv a.csv").0, "s2 teacher 4.5 teacher, s2 s1 0 peer");
-    desk.refuses("import b.csv", &["peer_review_assessments.csv"]);
+    sandbox
+        .write("a.csv", &format!("{header}completed,s1,s2,0,0\nassigned,s3,s2,,\ncompleted,User Not Found,s2,4,4\n"));
+    sandbox.write("b.csv", "user_id,Name,Score,GradingWorkflowState\n2,s2,4.5,graded\n1,s1,,submitted\n");
+    assert_eq!(import(&sandbox, "b.csv a.csv").0, "s2 teacher 4.5 teacher, s2 s1 0 peer");
+    sandbox.refuses("import b.csv", &["peer_review_assessments.csv"]);
 }
 
 #[test]
@@ -165,20 +171,20 @@ fn open_edx_drops_cancelled_and_replaced_work_and_scores_that_feedback_forges() 
         ("c", 1, 4, "-- A: ok (2)\n", ""),
         ("d", 1, 5, whole, ""),
     ];
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("data", &(ORA_HEADER.to_owned() + &each(all, row))),
         ("summary", "block_name,student_id,status\nb1,xd,cancelled\n"),
     ]);
-    let (table, told) = import(&desk, "data");
+    let (table, told) = import(&sandbox, "data");
     assert!(
         table == "a g 2 peer, d g 5 peer"
             && ["submitted again", "cancelled", "`B` was left blank"].iter().all(|why| told.contains(why)),
         "{told}"
     );
-    assert_eq!(import(&desk, "summary data").0, "a g 2 peer");
-    desk.refuses("import summary", &["data report"]);
+    assert_eq!(import(&sandbox, "summary data").0, "a g 2 peer");
+    sandbox.refuses("import summary", &["data report"]);
     refuses(
-        &desk.read("data").replace("Location,Problem Name", "X,Y").replacen(",9\n", ",4\n", 1),
+        &sandbox.read("data").replace("Location,Problem Name", "X,Y").replacen(",9\n", ",4\n", 1),
         &["mixes problems"],
     );
 }
@@ -226,14 +232,14 @@ fn a_matrix_needs_its_direction_and_flags_settle_what_cannot_be_known() {
 
 #[test]
 fn a_workbook_that_gradus_wrote_comes_back_unchanged() {
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("r.csv", "submission,grader,grade\n=1+1,007,4\n007,x,5\n''=b,x,6\n"),
         ("t.csv", "submission,grade\n=1+1,8\n007,3\n''=b,1\n"),
     ]);
-    let first = desk.ok("grade r.csv --teacher t.csv --scale 0..10 --xlsx a.xlsx").out;
-    assert_eq!(desk.ok("grade r.csv --teacher a.xlsx --scale 0..10 --xlsx b.xlsx").out, first);
-    assert_eq!(std::fs::read(desk.path("a.xlsx")).unwrap(), std::fs::read(desk.path("b.xlsx")).unwrap());
-    let mut archive = zip::ZipArchive::new(std::fs::File::open(desk.path("a.xlsx")).unwrap()).unwrap();
+    let first = sandbox.ok("grade r.csv --teacher t.csv --scale 0..10 --xlsx a.xlsx").out;
+    assert_eq!(sandbox.ok("grade r.csv --teacher a.xlsx --scale 0..10 --xlsx b.xlsx").out, first);
+    assert_eq!(std::fs::read(sandbox.path("a.xlsx")).unwrap(), std::fs::read(sandbox.path("b.xlsx")).unwrap());
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(sandbox.path("a.xlsx")).unwrap()).unwrap();
     assert!(!std::io::read_to_string(archive.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap().contains("<f>"));
-    desk.refuses("import a.xlsx --sheet Week3", &["`Sheet1`", "--sheet"]);
+    sandbox.refuses("import a.xlsx --sheet Week3", &["`Sheet1`", "--sheet"]);
 }

@@ -14,8 +14,3 @@ mod report;
 mod serve;
 mod support;
 mod term;
-
-/// The names by which the tests of the commands import [`support::Sandbox`].
-mod desk {
-    pub use crate::support::{MODELS, Output as Done, Row, Sandbox as Desk, number, rows};
-}

@@ -58,7 +58,7 @@ fn publish(browser: &Browser, sandbox: &Sandbox, assignment: &str, grading: &str
 #[test]
 #[ignore = "needs `chromedriver` on the PATH"]
 fn a_teacher_goes_from_an_empty_course_through_two_weeks_and_essays() {
-    let (sandbox, essays) = crate::essays::desk();
+    let (sandbox, essays) = crate::essays::sandbox();
     let server = Server::start(&sandbox);
     let browser = Browser::start(&sandbox);
     let truth = write_export(&sandbox, 1);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::desk::{Desk, MODELS, Row, number, rows};
 use crate::exports::{self, each};
+use crate::support::{MODELS, Row, Sandbox, number, rows};
 
 fn by_work(csv: &str) -> BTreeMap<(String, String), Row> {
     rows(csv).into_iter().map(|row| ((row["assignment"].clone(), row["submission"].clone()), row)).collect()
@@ -11,28 +11,28 @@ fn by_work(csv: &str) -> BTreeMap<(String, String), Row> {
 
 /// Plays three assignments, and returns all that was printed or written.
 fn play_a_term() -> String {
-    let (desk, mut log) = (Desk::with(&[]), String::new());
+    let (sandbox, mut log) = (Sandbox::with(&[]), String::new());
     let (mut files, mut class, mut published) = (String::new(), "--scale 0..10 --step 0.5".to_owned(), BTreeMap::new());
     for week in 1..=3 {
-        desk.ok(&format!("simulate --students 30 --reviews 4 --seed {week} --out sim"));
-        let export = desk
+        sandbox.ok(&format!("simulate --students 30 --reviews 4 --seed {week} --out sim"));
+        let export = sandbox
             .read("sim/reviews.csv")
             .replace("hw1,", "")
             .replace("assignment,submission,grader,grade", "Student,Reviewer,Score");
-        desk.write(&format!("hw{week}.csv"), &export);
-        desk.write(&format!("in{week}.csv"), &desk.ok(&format!("import hw{week}.csv --name-by-file")).out);
+        sandbox.write(&format!("hw{week}.csv"), &export);
+        sandbox.write(&format!("in{week}.csv"), &sandbox.ok(&format!("import hw{week}.csv --name-by-file")).out);
         files += &format!(" in{week}.csv");
 
-        let queue = desk.ok(&format!("next {files} {class} --count 6 --among ta1,ta2 --out mine{week}.csv")).out;
+        let queue = sandbox.ok(&format!("next {files} {class} --count 6 --among ta1,ta2 --out mine{week}.csv")).out;
         assert_eq!(rows(&queue).iter().filter(|row| row["assistant"] == "ta2").count(), 3);
-        let truth = by_work(&desk.read("sim/teacher.csv"));
-        let filled = each(rows(&desk.read(&format!("mine{week}.csv"))), |row| {
+        let truth = by_work(&sandbox.read("sim/teacher.csv"));
+        let filled = each(rows(&sandbox.read(&format!("mine{week}.csv"))), |row| {
             let is_new = row["assignment"] == format!("hw{week}");
             let grade =
                 if is_new { truth[&("hw1".to_owned(), row["submission"].clone())]["grade"].as_str() } else { "" };
             format!("{},{},{},{grade}\n", row["assignment"], row["submission"], row["assistant"])
         });
-        desk.write(&format!("mine{week}.csv"), &format!("assignment,submission,assistant,grade\n{filled}"));
+        sandbox.write(&format!("mine{week}.csv"), &format!("assignment,submission,assistant,grade\n{filled}"));
         class += &format!(" --teacher mine{week}.csv");
         if week == 2 {
             // A late review of 0, and an appeal, both of published work.
@@ -42,14 +42,14 @@ fn play_a_term() -> String {
                 .iter()
                 .max_by(|a, b| number(&published[**a], "grade").total_cmp(&number(&published[**b], "grade")))
                 .unwrap();
-            desk.write("late.csv", &format!("assignment,submission,grader,grade\nhw1,{},late,1\n", best.1));
-            desk.write("appeal.csv", &format!("assignment,submission,grade\nhw1,{},9.9\n", open[0].1));
+            sandbox.write("late.csv", &format!("assignment,submission,grader,grade\nhw1,{},late,1\n", best.1));
+            sandbox.write("appeal.csv", &format!("assignment,submission,grade\nhw1,{},9.9\n", open[0].1));
             (files, class) = (files + " late.csv", class + " --teacher appeal.csv");
         }
 
         let earlier = if week > 1 { format!("--published week{}/grades.csv", week - 1) } else { String::new() };
-        let done = desk.ok(&format!("grade {files} {class} {earlier} --out week{week}"));
-        let now = by_work(&done.out);
+        let output = sandbox.ok(&format!("grade {files} {class} {earlier} --out week{week}"));
+        let now = by_work(&output.out);
         let moved: Vec<&Row> = published
             .iter()
             .filter(|(key, was)| now[*key]["grade"] != was["grade"])
@@ -61,19 +61,22 @@ fn play_a_term() -> String {
         );
         assert!(published.keys().all(|key| now[key]["source"] != "model") && now.len() == 30 * week);
         if week > 1 {
-            let late = &now[&("hw1".to_owned(), rows(&desk.read("late.csv"))[0]["submission"].clone())];
-            assert!(number(late, "would_be") < number(late, "grade") && done.err.contains("would now be"), "{late:?}");
+            let late = &now[&("hw1".to_owned(), rows(&sandbox.read("late.csv"))[0]["submission"].clone())];
+            assert!(
+                number(late, "would_be") < number(late, "grade") && output.err.contains("would now be"),
+                "{late:?}"
+            );
             // Published grades teach the model nothing.
-            let fresh = by_work(&desk.ok(&format!("grade {files} {class}")).out);
+            let fresh = by_work(&sandbox.ok(&format!("grade {files} {class}")).out);
             assert!(now.iter().all(|(key, row)| row["source"] != "model" || fresh[key] == *row));
         }
-        (log, published) = (log + &queue + &done.out + &desk.read(&format!("week{week}/report.html")), now);
+        (log, published) = (log + &queue + &output.out + &sandbox.read(&format!("week{week}/report.html")), now);
     }
-    desk.write(
+    sandbox.write(
         "book.csv",
         &format!("Student,ID,Section,hw1 (1),hw2 (2),hw3 (3)\n{}", each(1..=30, |id| format!("x,s{id:02},A,,,\n"))),
     );
-    let upload = desk.ok("export --grades week3/grades.csv --gradebook book.csv").out;
+    let upload = sandbox.ok("export --grades week3/grades.csv --gradebook book.csv").out;
     for ((week, id), row) in &published {
         let line = rows(&upload).into_iter().find(|line| line["ID"] == *id).unwrap();
         assert_eq!(number(&line, &format!("{week} ({})", &week[2..])), number(row, "grade"));
@@ -88,13 +91,13 @@ fn no_published_grade_moves_unasked_and_a_rerun_gives_the_same_bytes() {
 
 #[test]
 fn every_models_explanation_adds_up_and_a_students_names_no_grader() {
-    let desk = Desk::example();
-    desk.write("reviews.csv", &desk.read("reviews.csv").lines().take(81).collect::<Vec<_>>().join("\n"));
+    let sandbox = Sandbox::example();
+    sandbox.write("reviews.csv", &sandbox.read("reviews.csv").lines().take(81).collect::<Vec<_>>().join("\n"));
     for model in MODELS {
         let class = format!("reviews.csv --teacher teacher.csv --scale 0..10 --step 0.25 --model {model}");
-        for row in rows(&desk.ok(&format!("grade {class} --explanations texts")).out) {
+        for row in rows(&sandbox.ok(&format!("grade {class} --explanations texts")).out) {
             let (name, grade) = (&row["submission"], number(&row, "grade"));
-            let text = desk.read(&format!("texts/{name}.txt"));
+            let text = sandbox.read(&format!("texts/{name}.txt"));
             let figures = text
                 .split("How it adds up\n")
                 .nth(1)
@@ -117,12 +120,12 @@ fn every_models_explanation_adds_up_and_a_students_names_no_grader() {
     }
     // The default model's own parts leave nothing over.
     let class = "reviews.csv --teacher teacher.csv --scale 0..10";
-    let parts = rows(&desk.ok(&format!("explain hw1/s15 {class}")).out);
+    let parts = rows(&sandbox.ok(&format!("explain hw1/s15 {class}")).out);
     let left: f64 =
         parts.iter().filter(|part| part["part"].starts_with("staying")).map(|part| number(part, "points")).sum();
     assert!(left.abs() < 0.005 && parts.iter().any(|part| part["part"].contains("teacher's standard")), "{parts:?}");
-    assert!(desk.run(&format!("explain s15 {class}")).out.contains("\n  s"));
-    desk.refuses(&format!("explain nobody {class}"), &["such as `s01`"]);
+    assert!(sandbox.run(&format!("explain s15 {class}")).out.contains("\n  s"));
+    sandbox.refuses(&format!("explain nobody {class}"), &["such as `s01`"]);
 }
 
 #[test]
@@ -131,17 +134,17 @@ fn the_commands_of_every_guide_run() {
         let guide =
             std::fs::read_to_string(format!("{}/../../docs/platforms/{platform}.md", env!("CARGO_MANIFEST_DIR")))
                 .unwrap();
-        let (desk, calls) = (exports::desk(), guide.lines().filter_map(|line| line.strip_prefix("gradus ")));
+        let (sandbox, calls) = (exports::sandbox(), guide.lines().filter_map(|line| line.strip_prefix("gradus ")));
         assert!(calls.clone().count() >= 4);
         for call in calls {
-            let done = desk.run(call);
-            assert_eq!(done.status, 0, "{platform}: {call}: {}", done.err);
+            let output = sandbox.run(call);
+            assert_eq!(output.status, 0, "{platform}: {call}: {}", output.err);
             if call.starts_with("next") {
-                desk.write("mine.csv", &desk.read("mine.csv").replace(",\n", ",6\n"));
+                sandbox.write("mine.csv", &sandbox.read("mine.csv").replace(",\n", ",6\n"));
             }
-            assert!(!call.starts_with("export") || done.err.contains("filled in: 40"), "{platform}: {}", done.err);
+            assert!(!call.starts_with("export") || output.err.contains("filled in: 40"), "{platform}: {}", output.err);
         }
-        assert_eq!(desk.read("results/grades.csv").matches(",teacher,").count(), 10, "{platform}");
+        assert_eq!(sandbox.read("results/grades.csv").matches(",teacher,").count(), 10, "{platform}");
     }
-    assert!(Desk::with(&[]).run("completions bash").out.contains("--gradebook"));
+    assert!(Sandbox::with(&[]).run("completions bash").out.contains("--gradebook"));
 }
