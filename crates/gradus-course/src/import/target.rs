@@ -166,7 +166,9 @@ impl<'a> Finder<'a> {
     /// The files' name for the assignment, or else the first file's own, with a number if it is taken.
     fn new_name(&self, name_in_files: &str, records: &Assignment) -> Result<String> {
         let stem = if name_in_files.is_empty() {
-            let files = self.draft.paths(&[Content::Reviews, Content::Essays, Content::ScoredEssays]);
+            let mut files = self.draft.paths(&[Content::Reviews, Content::Essays, Content::ScoredEssays]);
+            // A zip of material may have members that are work.
+            files.extend(self.draft.paths(&[Content::Material]));
             let first = files.first().filter(|_| brings_work(records)).ok_or_else(|| {
                 CourseError::unclear_assignment("these files have no work, and the course has no assignment for them")
             })?;
