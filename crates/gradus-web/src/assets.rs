@@ -16,6 +16,7 @@ const SCRIPT: &str = concat!(
     include_str!("../assets/script/notices.js"),
     include_str!("../assets/script/grade-box.js"),
     include_str!("../assets/script/held-keys.js"),
+    include_str!("../assets/script/steps.js"),
     include_str!("../assets/script/navigation.js"),
     include_str!("../assets/script/forms.js"),
     include_str!("../assets/script/uploads.js"),

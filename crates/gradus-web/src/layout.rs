@@ -2,12 +2,14 @@
 
 use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
-use gradus_course::{Assignment, Line, Standing};
+use gradus_course::{AssignmentSummary, Snapshot};
+use gradus_grade::{AssignmentResult, Results, SubmissionRef};
 
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
 use crate::refit::LatestFit;
 use crate::request::Request;
+use crate::step::Step;
 use crate::url::Url;
 
 /// An entry of the navigation bar.
@@ -18,11 +20,13 @@ pub(crate) enum Tab {
     Graders,
     Publish,
     Files,
+    Settings,
     Log,
 }
 
 impl Tab {
-    const ALL: [Self; 6] = [Self::Class, Self::Queue, Self::Graders, Self::Publish, Self::Files, Self::Log];
+    const ALL: [Self; 7] =
+        [Self::Class, Self::Queue, Self::Graders, Self::Publish, Self::Files, Self::Settings, Self::Log];
 
     /// The route of the tab's first page.
     pub fn page(self) -> &'static str {
@@ -32,6 +36,7 @@ impl Tab {
             Self::Graders => "graders",
             Self::Publish => "publish",
             Self::Files => "files",
+            Self::Settings => "settings",
             Self::Log => "log",
         }
     }
@@ -43,6 +48,7 @@ impl Tab {
             Self::Graders => "Graders",
             Self::Publish => "Publish",
             Self::Files => "Files",
+            Self::Settings => "Settings",
             Self::Log => "Log",
         }
     }
@@ -60,6 +66,8 @@ pub(crate) struct Layout {
     /// The name of the course's folder.
     pub folder: String,
     pub notice: Option<Notice>,
+    /// The URL of a page on which grades are typed, so that Undo and Redo stay on that kind of page.
+    pub undo_origin: Option<Url>,
 }
 
 pub(crate) fn render(page: &impl Template) -> HttpResult<Response> {
@@ -69,35 +77,75 @@ pub(crate) fn render(page: &impl Template) -> HttpResult<Response> {
 
 impl Layout {
     /// The latest grades, which may be of an earlier revision.
-    pub fn standing(&self) -> &Standing {
-        &self.fit.standing
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.fit.snapshot
+    }
+
+    /// The results of [`Self::snapshot`].
+    pub fn results(&self) -> &Results {
+        self.snapshot().results()
     }
 
     /// The grades of the course's present revision. It fails rather than give out earlier ones.
-    pub fn current_standing(&self) -> HttpResult<&Standing> {
+    pub fn current_snapshot(&self) -> HttpResult<&Snapshot> {
         if self.is_stale() {
             let reason = self.fit.failure.as_deref().unwrap_or("the grades are still being fitted: try again");
             return Err(HttpError::internal(reason));
         }
-        Ok(self.standing())
+        Ok(self.snapshot())
     }
 
-    pub fn assignment(&self) -> HttpResult<&Assignment> {
-        self.standing().assignment(&self.assignment_name).map_err(HttpError::not_found)
+    /// The grades of the chosen assignment.
+    pub fn assignment(&self) -> HttpResult<&AssignmentResult> {
+        self.results().assignment(&self.assignment_name).ok_or_else(|| self.no_assignment())
+    }
+
+    /// The scales and the step of the chosen assignment.
+    pub fn summary(&self) -> HttpResult<&AssignmentSummary> {
+        let mut summaries = self.snapshot().assignments().iter();
+        summaries.find(|summary| summary.name == self.assignment_name).ok_or_else(|| self.no_assignment())
+    }
+
+    fn no_assignment(&self) -> HttpError {
+        let name = &self.assignment_name;
+        HttpError::not_found(format!("the course has no assignment {name}. The log says if it was renamed or removed"))
     }
 
     /// A submission of the chosen assignment.
-    pub fn line(&self, submission: &str) -> HttpResult<&Line> {
-        let missing = || HttpError::not_found(format!("{} has no submission {submission}", self.assignment_name));
-        self.assignment()?.line(submission).ok_or_else(missing)
+    pub fn submission(&self, id: &str) -> HttpResult<SubmissionRef<'_>> {
+        let missing = || HttpError::not_found(format!("there is no submission {id} in {}", self.assignment_name));
+        self.assignment()?.get(id).ok_or_else(missing)
+    }
+
+    /// All that a person can be searched by: their id, name and address.
+    pub fn names_of_person(&self, id: &str) -> String {
+        let person = self.results().records().people.get(id);
+        let known = person.into_iter().flat_map(|person| [&person.name, &person.address]).flatten();
+        known.fold(id.to_owned(), |text, name| format!("{text} {name}"))
+    }
+
+    /// All that a submission can be searched by: its id and title, and its authors' ids, names and addresses.
+    pub fn names_of(&self, work: SubmissionRef<'_>) -> String {
+        let authors: Vec<String> = work.authors().iter().map(|author| self.names_of_person(author)).collect();
+        format!("{} {} {}", work.submission.id, work.submission.title, authors.join(" "))
     }
 
     pub fn has_assignments(&self) -> bool {
-        !self.standing().assignments().is_empty()
+        !self.snapshot().assignments().is_empty()
     }
 
     fn is_stale(&self) -> bool {
-        self.standing().revision() < self.revision
+        self.snapshot().revision() < self.revision
+    }
+
+    /// The change that led to this page.
+    pub fn step(&self) -> Option<&Step> {
+        self.notice.as_ref()?.step.as_ref()
+    }
+
+    /// That change, if this route takes it back.
+    pub fn step_for(&self, route: &str) -> Option<&Step> {
+        self.step().filter(|step| step.reversing_route() == route)
     }
 
     /// Whether the page shows the model's grades while newer ones are being fitted.
@@ -107,7 +155,7 @@ impl Layout {
 
     /// A course of essays alone has no graders. An empty one shows every tab, each of which says what it is for.
     pub fn tabs(&self) -> Vec<Tab> {
-        let is_of_essays_alone = self.has_assignments() && self.standing().peers().is_none();
+        let is_of_essays_alone = self.has_assignments() && self.results().peers().is_none();
         Tab::ALL.into_iter().filter(|&tab| tab != Tab::Graders || !is_of_essays_alone).collect()
     }
 
@@ -118,7 +166,7 @@ impl Layout {
     /// The page that is shown when the teacher chooses another assignment.
     pub fn page_after_switch(&self) -> &'static str {
         match self.tab {
-            Some(tab @ (Tab::Queue | Tab::Publish)) => tab.page(),
+            Some(tab @ (Tab::Queue | Tab::Publish | Tab::Settings)) => tab.page(),
             _ => Tab::Class.page(),
         }
     }
@@ -135,6 +183,11 @@ impl Layout {
 
     pub fn student_url(&self, assignment: &str, submission: &str) -> Url {
         Url::new("student").with("a", assignment).with("s", submission)
+    }
+
+    /// A student's page, unless the submission has left the course or is yet to come.
+    pub fn url_of_known_student(&self, assignment: &str, submission: &str) -> Option<Url> {
+        self.results().get(assignment, submission).map(|_| self.student_url(assignment, submission))
     }
 
     pub fn grader_url(&self, grader: &str) -> Url {

@@ -3,13 +3,15 @@
 mod access;
 mod assets;
 mod cache;
+mod change_list;
+mod decisions;
 mod display;
 mod http_error;
 mod layout;
-mod messages;
 mod notice;
 mod paged_list;
 mod pages;
+mod proposal;
 mod refit;
 mod request;
 mod routes;
@@ -17,8 +19,11 @@ mod server;
 mod settings;
 mod sorting;
 mod state;
+mod step;
 mod sync;
+mod upload;
 mod url;
+mod wording;
 
 pub use server::{ServeError, Server};
 pub use settings::Settings;

@@ -1,18 +1,41 @@
 //! The message at the top of a page.
 
+use crate::step::Step;
+
+/// How a notice looks, and how urgently a screen reader tells it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tone {
+    Success,
+    /// Nothing is wrong, but nothing was done either.
+    Warning,
+    Error,
+}
+
+impl Tone {
+    pub fn css_class(self) -> &'static str {
+        match self {
+            Self::Success => "success",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn aria_role(self) -> &'static str {
+        if self == Self::Success { "status" } else { "alert" }
+    }
+}
+
 /// Says what an action did, or why it failed.
 #[derive(Clone, Debug)]
 pub(crate) struct Notice {
     pub text: String,
-    pub is_error: bool,
+    pub tone: Tone,
+    /// The change that the action made, which the browser's tab can undo.
+    pub step: Option<Step>,
 }
 
 impl Notice {
-    pub fn success(text: String) -> Self {
-        Self { text, is_error: false }
-    }
-
-    pub fn error(text: String) -> Self {
-        Self { text, is_error: true }
+    pub fn new(tone: Tone, text: String) -> Self {
+        Self { text, tone, step: None }
     }
 }

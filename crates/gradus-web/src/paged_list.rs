@@ -3,6 +3,8 @@
 //! A handler builds a [`PagedList`], and its template draws it with the macros of `list.html`. The list's state is in
 //! the URL: `q` is the search, `sort` a column's name (with `-` in front for descending), and `from` the first row.
 
+use gradus_grade::Query;
+
 use crate::request::Request;
 use crate::sorting::{Column, Direction};
 use crate::url::Url;
@@ -60,7 +62,8 @@ pub(crate) struct ListBuilder<'a, T> {
 }
 
 impl<T> PagedList<T> {
-    /// `url` is the page's own, with all of its fields. A row is found if `searched_text` has every word of the search.
+    /// `url` is the page's own, with all of its fields. A row is found if `searched_text` has every word of the search,
+    /// in any order, and whatever the case and accents.
     pub fn builder<'a>(id: &'static str, url: Url, searched_text: impl Fn(&T) -> String + 'a) -> ListBuilder<'a, T> {
         let searched_text = Box::new(searched_text);
         ListBuilder { id, url, searched_text, columns: Vec::new(), sort_aliases: Vec::new(), default_sort: "" }
@@ -146,14 +149,10 @@ impl<'a, T> ListBuilder<'a, T> {
     }
 
     fn keep_matching(&self, rows: &mut Vec<T>, search: &str) {
-        if search.is_empty() {
-            return;
+        let query = Query::new(search);
+        if !query.is_empty() {
+            rows.retain(|row| query.matches(&(self.searched_text)(row)));
         }
-        let search = search.to_lowercase();
-        rows.retain(|row| {
-            let text = (self.searched_text)(row).to_lowercase();
-            search.split_whitespace().all(|word| text.contains(word))
-        });
     }
 
     /// The column and the direction that a value of `sort` names.

@@ -5,15 +5,17 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use gradus_core::Run;
-use gradus_course::{Assignment, Course, Standing};
+use gradus_course::{Course, Snapshot};
+use gradus_grade::AssignmentResult;
 
 use crate::sync::lock;
+use crate::wording::{self, Controls};
 
 /// The grades of the latest fit that succeeded, and how the latest attempt went.
 #[derive(Clone, Default)]
 pub(crate) struct LatestFit {
-    pub standing: Arc<Standing>,
-    /// Why the latest attempt failed. The standing is then an earlier one.
+    pub snapshot: Snapshot,
+    /// Why the latest attempt failed. The snapshot is then an earlier one.
     pub failure: Option<String>,
     /// How long the latest attempt took.
     pub duration: Duration,
@@ -28,14 +30,14 @@ impl LatestFit {
         self.attempted_revision.is_some_and(|attempted| attempted >= revision)
     }
 
-    fn record_expected_errors(&mut self, standing: &Standing) {
-        self.error_history.retain(|name, _| standing.assignment(name).is_ok());
-        for assignment in standing.assignments() {
+    fn record_expected_errors(&mut self, snapshot: &Snapshot) {
+        self.error_history.retain(|name, _| snapshot.result(name).is_ok());
+        for assignment in snapshot.results().assignments() {
             let graded = graded_count(assignment);
             let history = self.error_history.entry(assignment.name.clone()).or_default();
             // Grades that were taken back leave the curve.
             history.retain(|&count, _| count < graded);
-            if let Some(&error) = assignment.forecast.first() {
+            if let Some(&error) = assignment.forecast().first() {
                 history.insert(graded, error);
             }
         }
@@ -43,8 +45,16 @@ impl LatestFit {
 }
 
 /// How many submissions the teacher had graded when the assignment was fitted.
-pub(crate) fn graded_count(assignment: &Assignment) -> usize {
-    assignment.lines.len() - assignment.queue.len()
+pub(crate) fn graded_count(assignment: &AssignmentResult) -> usize {
+    assignment.submissions.iter().filter(|submission| submission.is_teachers()).count()
+}
+
+/// Works out what a snapshot leaves until it is first used, so that no page waits for that.
+fn prepare_for_pages(snapshot: &Snapshot) {
+    for assignment in snapshot.results().assignments() {
+        let _ = assignment.queue();
+        assignment.forecast();
+    }
 }
 
 /// A thread that fits the course whenever a page wants a newer revision.
@@ -70,29 +80,34 @@ impl Refitter {
     fn refit_when_wanted(&self, course: &Course, seed: u64) {
         let woken = self.changed.wait_while(lock(&self.latest), |fit| fit.has_attempted(fit.wanted_revision));
         let fit = woken.unwrap_or_else(PoisonError::into_inner);
-        let earlier = Arc::clone(&fit.standing);
+        let earlier = fit.snapshot.clone();
         let wanted = fit.wanted_revision;
         drop(fit);
 
         let started = Instant::now();
-        let result = course.standing(&earlier, &Run::new(seed));
+        let result = course.snapshot(&earlier, &Run::new(seed)).inspect(prepare_for_pages);
 
         let mut fit = lock(&self.latest);
         fit.duration = started.elapsed();
         tracing::debug!(wanted, took = ?fit.duration, "refitted");
         match result {
-            Ok(standing) => {
-                fit.record_expected_errors(&standing);
-                fit.attempted_revision = Some(wanted.max(standing.revision()));
+            Ok(snapshot) => {
+                fit.record_expected_errors(&snapshot);
+                fit.attempted_revision = Some(wanted.max(snapshot.revision()));
                 fit.failure = None;
-                fit.standing = Arc::new(standing);
+                fit.snapshot = snapshot;
             }
             Err(error) => {
                 fit.attempted_revision = Some(wanted);
-                fit.failure = Some(error.to_string());
+                fit.failure = Some(wording::error(&error, Controls::Tabs));
             }
         }
         self.changed.notify_all();
+    }
+
+    /// The revision of the latest fit that succeeded.
+    pub fn fitted_revision(&self) -> i64 {
+        lock(&self.latest).snapshot.revision()
     }
 
     /// Asks for a fit of this revision, and returns it, or the latest one if the time runs out. `timeout` is given the

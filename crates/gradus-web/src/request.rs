@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use axum::extract::{Form, FromRequest, Multipart, Query, Request as RawRequest};
 use axum::http::{HeaderName, Method, StatusCode, header};
+use gradus_core::Scale;
 
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
@@ -27,6 +28,7 @@ pub(crate) struct Request {
     /// Names and values: first the query's, and then the form's.
     fields: Vec<(String, String)>,
     pub files: Vec<UploadedFile>,
+    is_post: bool,
     /// Why the action failed, when a page is shown in its place.
     pub failure: Option<Notice>,
 }
@@ -41,7 +43,8 @@ impl Request {
         if stated_length.is_ok_and(|length| length > MAX_UPLOAD_BYTES as u64) {
             return Err(unreadable(StatusCode::PAYLOAD_TOO_LARGE));
         }
-        if raw.method() != Method::POST {
+        self.is_post = raw.method() == Method::POST;
+        if !self.is_post {
             return Ok(());
         }
         if header_text(&raw, header::CONTENT_TYPE).starts_with("multipart/") {
@@ -70,6 +73,11 @@ impl Request {
         Ok(())
     }
 
+    /// Whether it is being handled as a change: it is a POST, and its failure is not yet being shown.
+    pub fn is_change(&self) -> bool {
+        self.is_post && self.failure.is_none()
+    }
+
     /// Every value of a field that may be repeated.
     pub fn values(&self, name: &str) -> Vec<&str> {
         let matching = self.fields.iter().filter(|(field, _)| field == name);
@@ -91,9 +99,9 @@ impl Request {
         self.text(name).parse().map_err(|_| unreadable(StatusCode::BAD_REQUEST))
     }
 
-    /// A page's URL with this request's fields, but without its notice.
+    /// A page's URL with this request's fields, but without its notice and the fingerprint of its preview.
     pub fn url(&self, page: &'static str) -> Url {
-        Url { page, fields: self.fields.clone() }.without("done")
+        Url { page, fields: self.fields.clone() }.without("done").without("plan")
     }
 
     /// The assignment that the request names.
@@ -104,6 +112,18 @@ impl Request {
     /// The submission that the request names; empty if it names none.
     pub fn submission(&self) -> &str {
         self.text("s")
+    }
+
+    /// The fingerprint of the plan that the form's page previewed.
+    pub fn fingerprint(&self) -> Option<&str> {
+        self.optional("plan")
+    }
+
+    /// The scale in two fields, of which the lower may be blank for 0. Nothing if the upper is blank.
+    pub fn scale(&self, min_field: &str, max_field: &str) -> HttpResult<Option<Scale>> {
+        let min = self.optional(min_field).unwrap_or("0");
+        let scale = self.optional(max_field).map(|max| format!("{min}..{max}").parse()).transpose();
+        scale.map_err(|_| HttpError::invalid("give the scale as two numbers, the lower first"))
     }
 
     /// The course's revision when the form was shown. A change is refused if it would overwrite a later one.

@@ -13,7 +13,10 @@ use crate::access::{self, AccessGuard};
 use crate::assets::{ASSETS, Asset};
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
-use crate::pages::{class, download, draft, error, files, gradebook, graders, log, publish, queue, student};
+use crate::pages::{
+    assignment, class, download, draft, error, files, gradebook, graders, log, publish, queue, student, take_back,
+};
+use crate::proposal::{self, Proposer};
 use crate::request::{MAX_UPLOAD_BYTES, Request};
 use crate::state::{AppState, Wait};
 
@@ -31,12 +34,16 @@ const PAGES: &[(&str, Handler)] = &[
     ("gradebook", gradebook::show),
     ("download", download::send),
     ("files", files::show),
+    ("file", download::send_imported),
     ("draft", draft::show),
+    ("settings", assignment::show),
     ("log", log::show),
+    ("decision", log::show_one),
     ("fitted", wait_until_fitted),
 ];
 
 /// A route that answers POST. If it succeeds, it redirects to a page.
+#[derive(Clone, Copy)]
 struct Action {
     name: &'static str,
     run: Handler,
@@ -46,32 +53,90 @@ struct Action {
 
 const ACTIONS: &[Action] = &[
     Action { name: "grade", run: queue::grade, form_page: queue::show },
-    Action { name: "undo", run: queue::undo, form_page: queue::show },
+    Action { name: "undo", run: take_back::undo, form_page: take_back::show_origin },
+    Action { name: "redo", run: take_back::redo, form_page: take_back::show_origin },
     Action { name: "override", run: student::grade, form_page: student::show },
-    Action { name: "release", run: publish::publish, form_page: publish::show },
     Action { name: "round", run: publish::set_rounding, form_page: publish::show },
     Action { name: "fill", run: gradebook::upload, form_page: publish::show },
     Action { name: "upload", run: files::upload, form_page: files::show },
     Action { name: "example", run: files::add_example, form_page: files::show },
-    Action { name: "remove", run: files::remove, form_page: files::show },
     Action { name: "settle", run: draft::add_to_course, form_page: draft::show },
 ];
+
+/// A route that previews a change for GET, and makes it for POST.
+#[derive(Clone, Copy)]
+struct PreviewedAction {
+    name: &'static str,
+    propose: Proposer,
+    /// The page that leads to the preview, which is shown with the error if the change is impossible.
+    form_page: Handler,
+}
+
+const PREVIEWED_ACTIONS: &[PreviewedAction] = &[
+    PreviewedAction { name: "release", propose: publish::propose, form_page: publish::show },
+    PreviewedAction { name: "remove", propose: files::propose_removal, form_page: files::show },
+    PreviewedAction { name: "take-back", propose: take_back::propose, form_page: take_back::show_origin },
+    PreviewedAction { name: "rename", propose: assignment::propose_name, form_page: assignment::show },
+    PreviewedAction { name: "rescale", propose: assignment::propose_scales, form_page: assignment::show },
+    PreviewedAction { name: "join", propose: assignment::propose_join, form_page: assignment::show },
+    PreviewedAction { name: "remove-assignment", propose: assignment::propose_removal, form_page: assignment::show },
+];
+
+/// What answers one method of one route.
+#[derive(Clone, Copy)]
+enum Endpoint {
+    Page(Handler),
+    Action(Action),
+    Preview(PreviewedAction),
+    Confirmation(PreviewedAction),
+}
+
+impl Endpoint {
+    fn respond(self, state: &AppState, request: &mut Request) -> HttpResult<Response> {
+        match self {
+            Self::Page(show) => show(state, request),
+            Self::Action(action) => (action.run)(state, request),
+            Self::Preview(action) => {
+                let proposal = (action.propose)(state, request)?;
+                proposal::preview(state, request, action.name, &proposal)
+            }
+            Self::Confirmation(action) => {
+                let proposal = (action.propose)(state, request)?;
+                proposal::confirm(state, request, proposal)
+            }
+        }
+    }
+
+    /// The page that is one step back, on which a failure is shown.
+    fn previous(self) -> Option<Self> {
+        match self {
+            Self::Page(_) => None,
+            Self::Action(action) => Some(Self::Page(action.form_page)),
+            Self::Preview(action) => Some(Self::Page(action.form_page)),
+            Self::Confirmation(action) => Some(Self::Preview(action)),
+        }
+    }
+}
 
 pub(crate) fn router(state: Arc<AppState>, guard: AccessGuard) -> Router {
     let root = format!("/{}/", guard.token);
     let path = |name: &str| format!("{root}{name}");
-    let endpoint = |handler: Handler, form_page: Option<Handler>| {
+    let serve = |endpoint: Endpoint| {
         let state = Arc::clone(&state);
-        move |raw: RawRequest| handle(state, raw, handler, form_page)
+        move |raw: RawRequest| handle(state, raw, endpoint)
     };
 
     let mut router = Router::new();
     for &(name, page) in PAGES {
-        router = router.route(&path(name), get(endpoint(page, None)));
+        router = router.route(&path(name), get(serve(Endpoint::Page(page))));
     }
-    for action in ACTIONS {
+    for &action in ACTIONS {
         // A page that showed a failed action has that action's URL, which may be opened again.
-        let methods = post(endpoint(action.run, Some(action.form_page))).get(endpoint(action.form_page, None));
+        let methods = post(serve(Endpoint::Action(action))).get(serve(Endpoint::Page(action.form_page)));
+        router = router.route(&path(action.name), methods);
+    }
+    for &action in PREVIEWED_ACTIONS {
+        let methods = post(serve(Endpoint::Confirmation(action))).get(serve(Endpoint::Preview(action)));
         router = router.route(&path(action.name), methods);
     }
     for Asset { name, content_type, text } in ASSETS {
@@ -79,31 +144,32 @@ pub(crate) fn router(state: Arc<AppState>, guard: AccessGuard) -> Router {
     }
     router
         .route(&format!("/{}", guard.token), get(move || async move { Redirect::to(&root) }))
-        .fallback(endpoint(no_such_page, None))
+        .fallback(serve(Endpoint::Page(no_such_page)))
         .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
         .layer(middleware::from_fn_with_state(guard, access::check))
 }
 
 /// Handlers wait for the disk and for fits, so each runs on a thread of its own.
-async fn handle(state: Arc<AppState>, raw: RawRequest, handler: Handler, form_page: Option<Handler>) -> Response {
+async fn handle(state: Arc<AppState>, raw: RawRequest, endpoint: Endpoint) -> Response {
     let mut request = Request::default();
     let reading = request.read(raw).await;
-    let respond = move || match reading.and_then(|()| handler(&state, &mut request)) {
+    let respond = move || match reading.and_then(|()| endpoint.respond(&state, &mut request)) {
         Ok(response) if response.status().is_redirection() => response,
         Ok(response) => {
             state.forget_notice(&request);
             response
         }
-        Err(error) => show_error(&state, &mut request, error, form_page),
+        Err(error) => show_error(&state, &mut request, error, endpoint),
     };
     let response = tokio::task::spawn_blocking(respond).await;
     response.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
 /// Shows an error on the page of the form that led to it, or else on a page of its own.
-fn show_error(state: &AppState, request: &mut Request, error: HttpError, form_page: Option<Handler>) -> Response {
-    request.failure = Some(Notice::error(error.message));
-    let with_form = form_page.and_then(|show| show(state, request).ok());
+fn show_error(state: &AppState, request: &mut Request, error: HttpError, failed: Endpoint) -> Response {
+    request.failure = Some(Notice::new(error.tone, error.message));
+    let mut earlier_pages = std::iter::successors(failed.previous(), |page| page.previous());
+    let with_form = earlier_pages.find_map(|page| page.respond(state, request).ok());
     let page = with_form.or_else(|| error::show(state, request).ok());
     (error.status, page.unwrap_or_default()).into_response()
 }
@@ -111,7 +177,7 @@ fn show_error(state: &AppState, request: &mut Request, error: HttpError, form_pa
 /// Answers, with no content, once the grades are those of the course's present revision.
 fn wait_until_fitted(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = state.layout(request, None, Wait::UntilFitted)?;
-    layout.current_standing()?;
+    layout.current_snapshot()?;
     Ok(().into_response())
 }
 

@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 
+use gradus_grade::sort_key;
+
 /// What a row is sorted by.
 pub(crate) enum SortKey {
     Number(f64),
-    /// In lower case.
+    /// As [`sort_key`] gives it.
     Text(String),
     Blank,
 }
@@ -22,7 +24,7 @@ impl From<&str> for SortKey {
         match text.parse::<f64>() {
             Ok(number) if number.is_finite() => Self::Number(number),
             _ if text.is_empty() => Self::Blank,
-            _ => Self::Text(text.to_lowercase()),
+            _ => Self::Text(sort_key(text)),
         }
     }
 }

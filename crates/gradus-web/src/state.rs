@@ -1,19 +1,23 @@
 //! What all requests share.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use axum::response::Response;
-use gradus_course::{Course, Draft};
+use gradus_course::{Course, Revision};
 use gradus_io::Held;
 
 use crate::cache::Cache;
+use crate::decisions::{Subject, find_entry};
 use crate::http_error::HttpResult;
 use crate::layout::{Layout, Tab};
-use crate::notice::Notice;
+use crate::notice::{Notice, Tone};
 use crate::refit::{LatestFit, Refitter};
 use crate::request::{Request, UploadedFile};
+use crate::step::{Step, StepKind};
 use crate::sync::lock;
+use crate::upload::Upload;
 use crate::url::Url;
 
 /// Chosen by hand: a delay that someone who is typing does not notice.
@@ -33,6 +37,8 @@ const CACHED_NOTICES: usize = 100;
 const CACHED_GRADE_FORMS: usize = 10_000;
 
 /// How long a page waits for grades that are being refitted, before it shows the earlier ones.
+///
+/// It holds while only single grades have changed. After an import, or a new name or scale, every page waits.
 #[derive(Clone, Copy)]
 pub(crate) enum Wait {
     Never,
@@ -63,7 +69,7 @@ pub(crate) struct AppState {
     /// The files of the example class.
     pub example: Held,
     /// Dropped files that have not been added to the course yet.
-    pub drafts: Cache<Draft>,
+    pub drafts: Cache<Arc<Upload>>,
     /// Dropped gradebooks, which are filled in when they are shown or downloaded.
     pub gradebooks: Cache<Arc<UploadedFile>>,
     /// For each form for a grade that has been shown, the revision that it last made.
@@ -95,25 +101,43 @@ impl AppState {
         let course = self.course();
         let revision = course.revision()?;
         let folder = course.folder().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let may_show_earlier_fit = are_single_grades(&course, self.refitter.fitted_revision() + 1..=revision)?;
         drop(course);
 
-        let has_nothing_to_show = |fit: &LatestFit| match request.assignment() {
-            Some(name) => fit.standing.assignment(name).is_err(),
-            None => fit.standing.assignments().is_empty(),
-        };
-        let timeout =
-            |fit: &LatestFit| if has_nothing_to_show(fit) { LONGEST_WAIT } else { wait.timeout(fit.duration) };
-        let fit = self.refitter.wait_for(revision, timeout);
+        let wait = if may_show_earlier_fit { wait } else { Wait::UntilFitted };
+        let fit = self.refitter.wait_for(revision, |fit: &LatestFit| wait.timeout(fit.duration));
 
-        let latest_assignment = fit.standing.assignments().last().map(|assignment| assignment.name.as_str());
+        let latest_assignment = fit.snapshot.assignments().last().map(|assignment| assignment.name.as_str());
         let assignment_name = request.assignment().or(latest_assignment).unwrap_or_default().to_owned();
         let notice = request.failure.clone().or_else(|| self.notices.get(request.text("done")));
-        Ok(Layout { fit, revision, assignment_name, tab, folder, notice })
+        Ok(Layout { fit, revision, assignment_name, tab, folder, notice, undo_origin: None })
     }
 
-    /// The response to an action that succeeded: it leads to a page, which says what was done.
+    /// The response to an action that changed nothing: it leads to a page, which says so.
     pub fn redirect_with_notice(&self, url: Url, text: String) -> Response {
-        let id = self.notices.insert(Notice::success(text));
+        self.redirect(url, Notice::new(Tone::Success, text))
+    }
+
+    /// The response to an action that made this revision: it leads to a page, which says what was done and offers to
+    /// undo it. It locks the course.
+    pub fn redirect_after_step(
+        &self,
+        url: Url,
+        text: String,
+        revision: Revision,
+        kind: StepKind,
+    ) -> HttpResult<Response> {
+        let course = self.course();
+        let entry = find_entry(&course, revision)?;
+        let subject = Subject::of(&course, &entry)?;
+        let is_new_take_back = kind == StepKind::New && subject.is_reversed;
+        let label = if is_new_take_back { format!("taking back {}", subject.name) } else { subject.name };
+        let step = Some(Step { revision, label, kind });
+        Ok(self.redirect(url, Notice { text, tone: Tone::Success, step }))
+    }
+
+    fn redirect(&self, url: Url, notice: Notice) -> Response {
+        let id = self.notices.insert(notice);
         url.with("done", id).redirect()
     }
 
@@ -121,4 +145,14 @@ impl AppState {
     pub fn forget_notice(&self, request: &Request) {
         self.notices.remove(request.text("done"));
     }
+}
+
+/// Whether each of these revisions is a decision about one submission.
+fn are_single_grades(course: &Course, revisions: RangeInclusive<Revision>) -> HttpResult<bool> {
+    for revision in revisions {
+        if course.log_entry(revision)?.is_none_or(|entry| entry.submission.is_empty()) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

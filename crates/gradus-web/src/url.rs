@@ -31,6 +31,11 @@ impl Url {
         self
     }
 
+    /// The last value of a field.
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.fields.iter().rfind(|(field, _)| field == name).map(|(_, value)| value.as_str())
+    }
+
     /// The response that sends the browser here.
     pub fn redirect(&self) -> Response {
         Redirect::to(&self.to_string()).into_response()

@@ -2,6 +2,11 @@
 
 /** The name of Ctrl-Z, or of Cmd-Z, beside the values of `KeyboardEvent.key`. */
 const UNDO_KEY = 'Undo';
+/** The name of Ctrl-Y and Ctrl-Shift-Z, or of the same with Cmd. */
+const REDO_KEY = 'Redo';
+
+/** The control that each shortcut clicks. */
+const SHORTCUTS = new Map([['ArrowDown', '#skip'], [UNDO_KEY, '#undo'], [REDO_KEY, '#redo']]);
 
 /** @returns {HTMLInputElement | null} */
 function gradeBox() {
@@ -20,21 +25,23 @@ function selectGradeBox() {
  */
 function keyName(event) {
   const hasCommandKey = (event.ctrlKey || event.metaKey) && !event.getModifierState('AltGraph');
-  if (hasCommandKey) return event.key === 'z' ? UNDO_KEY : null;
-  return event.key;
+  if (!hasCommandKey) return event.key;
+  const letter = event.key.toLowerCase();
+  if (letter === 'z') return event.shiftKey ? REDO_KEY : UNDO_KEY;
+  return letter === 'y' ? REDO_KEY : null;
 }
 
 /**
- * Skips or undoes, if this is the key for it and no new grade has been typed.
+ * Skips, undoes or redoes, if this is the key for it and no new grade has been typed.
  * @param {string} key
  * @returns {boolean} Whether the key was used.
  */
 function runShortcut(key) {
   const box = gradeBox();
   if (box && box.value !== '' && box.value !== box.dataset.savedGrade) return false;
-  const selector = { ArrowDown: '#skip', [UNDO_KEY]: '#undo' }[key];
+  const selector = SHORTCUTS.get(key);
   const control = selector && document.querySelector(selector);
-  if (!(control instanceof HTMLElement)) return false;
+  if (!(control instanceof HTMLElement) || control.closest('[hidden]')) return false;
   control.click();
   return true;
 }
@@ -51,7 +58,7 @@ function typeInto(box, key) {
     if (box.value !== '') box.form?.requestSubmit();
   } else if (key === 'Backspace') {
     box.setRangeText('', start < end ? start : Math.max(start - 1, 0), end, 'end');
-  } else if (key === 'ArrowDown' || key === UNDO_KEY) {
+  } else if (SHORTCUTS.has(key)) {
     runShortcut(key);
   } else {
     box.setRangeText(key, start, end, 'end');
@@ -64,9 +71,12 @@ addEventListener('keydown', (event) => {
   if (event.repeat) {
     // An Enter that is kept down must not save again.
     if (key === 'Enter' && isInBox) event.preventDefault();
-  } else if (key === UNDO_KEY || (key === 'ArrowDown' && isInBox)) {
-    if (runShortcut(key)) event.preventDefault();
+    return;
   }
+  // In any other field these keys edit the text, and elsewhere the arrow scrolls.
+  const isInField = event.target instanceof HTMLInputElement;
+  const isShortcut = isInBox || (!isInField && key !== 'ArrowDown');
+  if (key !== null && isShortcut && runShortcut(key)) event.preventDefault();
 });
 
 addEventListener('DOMContentLoaded', () => {

@@ -5,7 +5,13 @@
  * The keys that are held besides characters, and how each is shown.
  * @type {Map<string, string>}
  */
-const KEY_SYMBOLS = new Map([['Enter', '⏎'], ['Backspace', '⌫'], ['ArrowDown', '↓'], [UNDO_KEY, '[Undo]']]);
+const KEY_SYMBOLS = new Map([
+  ['Enter', '⏎'],
+  ['Backspace', '⌫'],
+  ['ArrowDown', '↓'],
+  [UNDO_KEY, '[Undo]'],
+  [REDO_KEY, '[Redo]'],
+]);
 
 /** Chosen by hand: longer than the gaps between the keys of someone who types a list of grades. */
 const TYPING_PAUSE_MS = 1500;

@@ -1,6 +1,6 @@
 // Goes from page to page without unloading the document, so that no key is lost and a failure leaves the form as it
 // is. One request is under way at a time, and <html> has `data-busy` meanwhile. After each new page, the window gets
-// the event `pagechange`. Uses notices.js, grade-box.js and held-keys.js.
+// the event `pagechange`. Uses notices.js, grade-box.js, held-keys.js and steps.js.
 
 /**
  * @typedef {object} Answer
@@ -43,6 +43,8 @@ async function fetchPage(url, options) {
     return { isOk: false, problem: text || NO_ANSWER };
   }
   const page = new DOMParser().parseFromString(text, 'text/html');
+  recordStep(page);
+  dropRefusedStep(url, options, response.status);
   if (options.method === 'POST' && !response.redirected) return { isOk: false, page };
   return { isOk: response.ok, page, url: response.url + new URL(url, location.href).hash };
 }
@@ -63,6 +65,7 @@ function showPage(page, url) {
   document.title = page.title;
   document.body.replaceWith(page.body);
   renderKeys();
+  renderSteps();
 
   const target = location.hash && document.getElementById(location.hash.slice(1));
   if (target) target.scrollIntoView();
@@ -85,7 +88,7 @@ function showPage(page, url) {
 async function navigate(url, options = {}) {
   if (isBusy()) return;
   document.documentElement.toggleAttribute('data-busy', true);
-  const isGrading = document.querySelector('#grade, #undo') !== null;
+  const isGrading = document.querySelector('#grade, #queue') !== null;
   if (isGrading) startHoldingKeys();
   // The next page's history entry is made now, so that Back leads to this page even before the answer has come.
   if (!history.state?.isReserved) history.pushState({ isReserved: true }, '');

@@ -2,11 +2,13 @@
 
 use askama::Template;
 use axum::response::Response;
+use gradus_core::diagnostic::Severity;
 use gradus_core::measures::mean;
-use gradus_course::{Assignment, Line};
+use gradus_grade::{AssignmentResult, Basis, SubmissionRef, SubmissionResult};
 use gradus_report::grade_plots;
 
 use super::{empty, files};
+use crate::display;
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
 use crate::paged_list::{MAIN_LIST, PagedList};
@@ -14,16 +16,18 @@ use crate::refit::graded_count;
 use crate::request::Request;
 use crate::sorting::Column;
 use crate::state::{AppState, Wait};
-use crate::{display, messages};
+use crate::wording::{self, Controls};
 
 #[derive(Template)]
 #[template(path = "class.html")]
 struct ClassPage<'a> {
     layout: &'a Layout,
-    assignment: &'a Assignment,
+    assignment: &'a AssignmentResult,
+    is_of_essays: bool,
+    warnings: Vec<String>,
     /// The plots, as SVG.
     plots: Vec<String>,
-    list: PagedList<&'a Line>,
+    list: PagedList<SubmissionRef<'a>>,
     graded_count: usize,
     flagged_count: usize,
 }
@@ -36,11 +40,11 @@ struct IntervalBar {
 }
 
 impl ClassPage<'_> {
-    fn bar(&self, line: &Line) -> Option<IntervalBar> {
+    fn bar(&self, submission: &SubmissionResult) -> Option<IntervalBar> {
         let percent = |value| (100.0 * self.assignment.scale.share_of(value)).round();
-        let grade = line.grade?;
-        let (low, high) = interval(line)?;
-        Some(IntervalBar { start: percent(low), width: percent(high) - percent(low), grade: percent(grade) })
+        let given = submission.given?;
+        let (low, high) = given.interval;
+        Some(IntervalBar { start: percent(low), width: percent(high) - percent(low), grade: percent(given.value) })
     }
 }
 
@@ -56,9 +60,12 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         return empty::show(layout);
     }
     let assignment = layout.assignment()?;
+    let warnings = assignment.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning);
     render(&ClassPage {
         layout,
         assignment,
+        is_of_essays: assignment.basis == Basis::Text,
+        warnings: warnings.map(|warning| wording::diagnostic(warning, Controls::Tabs)).collect(),
         plots: plots(assignment)?,
         list: grade_list(layout, request, assignment),
         graded_count: graded_count(assignment),
@@ -67,43 +74,47 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
 }
 
 /// How many essays have a flag and no grade of the teacher's.
-pub(super) fn unread_flagged_count(assignment: &Assignment) -> usize {
-    assignment.lines.iter().filter(|line| !line.flags.is_empty() && !line.is_teachers()).count()
+pub(super) fn unread_flagged_count(assignment: &AssignmentResult) -> usize {
+    let is_unread = |submission: &&SubmissionResult| !submission.flags.is_empty() && !submission.is_teachers();
+    assignment.submissions.iter().filter(is_unread).count()
 }
 
-fn plots(assignment: &Assignment) -> HttpResult<Vec<String>> {
-    let grades: Vec<f64> = assignment.lines.iter().filter_map(|line| line.grade).collect();
+fn plots(assignment: &AssignmentResult) -> HttpResult<Vec<String>> {
+    let grades: Vec<f64> = assignment.submissions.iter().filter_map(display::given).collect();
     if grades.is_empty() {
         return Ok(Vec::new());
     }
-    grade_plots(&grades, &assignment.held_out, assignment.scale).map_err(HttpError::internal)
+    let held_out: Vec<(f64, f64)> = assignment.held_out.iter().map(|case| (case.teacher, case.predicted)).collect();
+    grade_plots(&grades, &held_out, assignment.scale).map_err(HttpError::internal)
 }
 
-fn grade_list<'a>(layout: &Layout, request: &Request, assignment: &'a Assignment) -> PagedList<&'a Line> {
-    let searched_text = |line: &&Line| format!("{} {}", line.name, line.flags.join(" "));
-    let last_column = if assignment.is_of_essays {
-        Column::new("flags", "Flags", |line: &&Line| line.flags.join(" ").as_str().into())
-    } else {
-        Column::new("peers", "Peers", |line: &&Line| mean(line.reviews.iter().copied()).into())
+fn grade_list<'a>(
+    layout: &Layout,
+    request: &Request,
+    assignment: &'a AssignmentResult,
+) -> PagedList<SubmissionRef<'a>> {
+    let flags = |work: &SubmissionRef| work.submission.flag_names().join(" ");
+    let searched_text = |work: &SubmissionRef| format!("{} {}", layout.names_of(*work), flags(work));
+    let last_column = match assignment.basis {
+        Basis::Text => Column::new("flags", "Flags", |work: &SubmissionRef| flags(work).as_str().into()),
+        Basis::Reviews => Column::new("peers", "Peers", |work: &SubmissionRef| mean(work.peer_grades()).into()),
     };
-    let interval_width = |line: &&Line| interval(line).map(|(low, high)| high - low).into();
-    let interval_start = |line: &&Line| interval(line).map(|(low, _)| low).into();
+    let title = |work: &SubmissionRef| work.submission.title.as_str().into();
+    let grade = |work: &SubmissionRef| display::given(work.submission).into();
+    let interval = |work: &SubmissionRef| work.submission.given.map(|given| given.interval);
+    let interval_width = |work: &SubmissionRef| interval(work).map(|(low, high)| high - low).into();
+    let interval_start = |work: &SubmissionRef| interval(work).map(|(low, _)| low).into();
+    let source = |work: &SubmissionRef| display::source(work.submission.source_name()).into();
     PagedList::builder(MAIN_LIST, layout.list_url("class", request), searched_text)
-        .column(Column::new("submission", "Submission", |line: &&Line| line.name.as_str().into()))
-        .column(Column::new("grade", "Grade", |line: &&Line| line.grade.into()).class("number").blanks_first())
+        .column(Column::new("submission", "Student", title))
+        .column(Column::new("grade", "Grade", grade).class("number").blanks_first())
         .column(Column::new("interval", "90% interval", interval_width).class("number").blanks_first())
         .column(Column::new("scale", "On the scale", interval_start).class("wide-only").blanks_first())
-        .column(Column::new("source", "From", |line: &&Line| display::source(line.source).into()))
+        .column(Column::new("source", "From", source))
         .column(last_column.class("wide-only"))
         .default_sort("submission")
         .sort_alias("low", "grade")
         .sort_alias("high", "-grade")
         .sort_alias("doubt", "-interval")
-        .build(request, assignment.lines.iter().collect())
-}
-
-/// A grade's 90% interval. That of the teacher's own grade is the grade alone.
-fn interval(line: &Line) -> Option<(f64, f64)> {
-    let grade = line.grade?;
-    Some(line.interval.unwrap_or((grade, grade)))
+        .build(request, assignment.iter().collect())
 }

@@ -2,39 +2,46 @@
 
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
+use gradus_course::{Download, download_name};
 
 use super::gradebook;
 use crate::http_error::{HttpError, HttpResult};
 use crate::request::Request;
 use crate::state::{AppState, Wait};
 
+/// Sends a file about the chosen assignment, which is named after it.
 pub fn send(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = state.layout(request, None, Wait::UntilFitted)?;
     let assignment = &layout.assignment_name;
-    match request.text("what") {
+    let (download, content_type) = match request.text("what") {
+        "grades" => (Download::Grades, "text/csv"),
+        "report" => (Download::Report, "text/html"),
+        "explanations" => (Download::Explanations, "application/zip"),
         "gradebook" => {
             let file = gradebook::cached_file(state, request)?;
             let filled = gradebook::fill(&layout, request, &file)?;
-            Ok(attachment("gradebook.csv", "text/csv", filled.bytes))
+            return Ok(attachment(&download_name(assignment, "gradebook.csv"), "text/csv", filled.bytes));
         }
-        "grades" => {
-            let csv = layout.current_standing()?.grades_csv(assignment)?;
-            Ok(attachment("grades.csv", "text/csv", csv))
-        }
-        "report" => {
-            let html = layout.current_standing()?.report(assignment)?;
-            Ok(attachment("report.html", "text/html", html.into_bytes()))
-        }
-        "explanations" => {
-            let zip = layout.current_standing()?.explanations(assignment)?;
-            Ok(attachment("explanations.zip", "application/zip", zip))
-        }
-        _ => Err(HttpError::not_found("there is no such download")),
-    }
+        _ => return Err(HttpError::not_found("there is no such download")),
+    };
+    let bytes = layout.current_snapshot()?.download(assignment, download)?;
+    Ok(attachment(&download.file_name(assignment), content_type, bytes))
 }
 
-/// The name is fixed, so that no user's text goes into a header.
-fn attachment(file_name: &'static str, content_type: &str, bytes: Vec<u8>) -> Response {
-    let disposition = format!("attachment; filename=\"{file_name}\"");
+/// Sends an imported file as it came.
+pub fn send_imported(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let name = request.values("name").pop().unwrap_or_default();
+    let bytes = state.course().imported_file(request.number("import")?, name)?;
+    let bytes = bytes.ok_or_else(|| HttpError::not_found("the course has no such file"))?;
+    Ok(attachment(name, "application/octet-stream", bytes))
+}
+
+/// The name is given twice, as in RFC 6266: in plain letters, and percent-encoded. Neither can end the header's value.
+fn attachment(file_name: &str, content_type: &str, bytes: Vec<u8>) -> Response {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    let plain_name = file_name.replace(|c| !is_plain(c), "_");
+    let encode = |byte: u8| if is_plain(byte.into()) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+    let encoded_name: String = file_name.bytes().map(encode).collect();
+    let disposition = format!("attachment; filename=\"{plain_name}\"; filename*=UTF-8''{encoded_name}");
     ([(CONTENT_TYPE, content_type.to_owned()), (CONTENT_DISPOSITION, disposition)], bytes).into_response()
 }

@@ -1,16 +1,22 @@
 //! Adding files, and the list of those that were added.
 
+use std::sync::Arc;
+
 use askama::Template;
 use axum::response::Response;
 use gradus_core::Scale;
+use gradus_core::diagnostic::Severity;
 use gradus_course::{Draft, Import};
 
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
-use crate::messages;
+use crate::proposal::Proposal;
 use crate::request::Request;
 use crate::state::{AppState, Wait};
+use crate::step::StepKind;
+use crate::upload::Upload;
 use crate::url::Url;
+use crate::wording::{self, Controls};
 
 /// How many of an import's files its heading names. Chosen by hand, to fit a line.
 const NAMES_IN_HEADING: usize = 4;
@@ -24,11 +30,25 @@ struct FilesPage {
 }
 
 impl FilesPage {
-    fn heading(&self, import: &Import) -> String {
-        let (named, others) = import.files.split_at(import.files.len().min(NAMES_IN_HEADING));
-        let names = named.join(", ");
-        if others.is_empty() { names } else { format!("{names} and {} more", others.len()) }
+    /// An import's warnings, and then its skipped rows.
+    fn remarks(&self, import: &Import) -> Vec<String> {
+        let worded = |severity: Severity| {
+            let matching = import.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
+            matching.map(|diagnostic| wording::diagnostic(diagnostic, Controls::Tabs))
+        };
+        let skipped = worded(Severity::Skipped).map(|reason| format!("Skipped: {reason}"));
+        worded(Severity::Warning).chain(skipped).collect()
     }
+
+    fn file_url(&self, import: &Import, name: &str) -> Url {
+        Url::new("file").with("import", import.id).with("name", name)
+    }
+}
+
+fn heading(import: &Import) -> String {
+    let (named, others) = import.files.split_at(import.files.len().min(NAMES_IN_HEADING));
+    let names = named.join(", ");
+    if others.is_empty() { names } else { format!("{names} and {} more", others.len()) }
 }
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
@@ -38,50 +58,50 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     render(&FilesPage { layout, imports, has_example })
 }
 
-/// Keeps the dropped files as a draft, and leads to its preview.
+/// Keeps the dropped files, and leads to their preview.
 pub fn upload(state: &AppState, request: &mut Request) -> HttpResult<Response> {
-    let mut draft = Draft::default();
-    for file in request.files.drain(..) {
-        draft.add(&file.name, file.bytes);
-    }
-    if draft.files.is_empty() {
+    if request.files.is_empty() {
         return Err(HttpError::invalid("no file was given: choose one"));
     }
-    let id = state.drafts.insert(draft);
+    let upload = Upload::new(std::mem::take(&mut request.files));
+    let id = state.drafts.insert(Arc::new(upload));
     Ok(Url::new("draft").with("id", id).redirect())
 }
 
-/// Imports a draft, and leads to its last new assignment, or else its last one.
-pub(super) fn import(state: &AppState, draft: &Draft) -> HttpResult<Response> {
-    let imported = state.course().import(draft)?;
-    let text = if imported.is_known {
-        "The course has this already, so nothing changed.".to_owned()
-    } else if draft.is_example {
-        "This class is invented, so try anything. It goes when you add a file of your own.".to_owned()
-    } else {
-        format!("Added {}.", imported.summary)
-    };
-    let last_new = imported.assignments.iter().rfind(|(.., is_known)| !is_known);
-    let name = last_new.or(imported.assignments.last()).map_or("", |(name, ..)| name);
-    Ok(state.redirect_with_notice(Url::new("class").with("a", name), text))
-}
-
 pub fn add_example(state: &AppState, _: &mut Request) -> HttpResult<Response> {
-    if !state.course().imports()?.is_empty() {
-        return Err(HttpError::invalid("the example is for an empty course, and this one has files"));
-    }
     let mut draft = Draft::default();
     for (name, bytes) in state.example.iter() {
         draft.add(&name.to_string_lossy(), bytes.to_vec());
     }
     draft.scale = Some(Scale::TEN);
     draft.is_example = true;
-    import(state, &draft)
+
+    let course = state.course();
+    if !course.imports()?.is_empty() {
+        return Err(HttpError::invalid("the example is for an empty course, and this one has files"));
+    }
+    let import = course.plan_import(&draft)?;
+    course.apply(&import.plan, "")?;
+    let text = "This class is invented, so try anything. It goes when you add a file of your own.";
+    Ok(state.redirect_with_notice(Url::new("class"), text.to_owned()))
 }
 
-pub fn remove(state: &AppState, request: &mut Request) -> HttpResult<Response> {
-    state.course().remove(request.number("import")?)?;
-    // The next page must not offer an assignment that is gone.
-    state.layout(request, Some(Tab::Files), Wait::UntilFitted)?;
-    Ok(state.redirect_with_notice(Url::new("files"), "Removed.".to_owned()))
+pub fn propose_removal(state: &AppState, request: &Request) -> HttpResult<Proposal> {
+    let id = request.number("import")?;
+    let course = state.course();
+    let plan = course.plan_import_removal(id)?;
+    let names = course.imports()?.iter().find(|import| import.id == id).map(heading).unwrap_or_default();
+    let explanation = "What these files brought no longer counts, and an assignment that has no other work goes too. \
+                       The course keeps the files and every grade's history, and the log can restore them.";
+    Ok(Proposal {
+        plan,
+        tab: Tab::Files,
+        question: format!("Remove {names}?"),
+        explanation: vec![explanation.to_owned()],
+        button: "Remove these files".to_owned(),
+        cancel_url: Url::new("files"),
+        next_url: Url::new("files"),
+        outcome: format!("Removed {names}."),
+        step_kind: StepKind::New,
+    })
 }

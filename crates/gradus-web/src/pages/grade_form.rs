@@ -3,9 +3,10 @@
 //! Each form that is shown has an id, and the server remembers which change it made. So a form that is sent again,
 //! because its answer was lost or the browser went back to it, never conflicts with its own grade.
 
-use gradus_course::Course;
+use gradus_course::{Course, GradeKind, Revision};
 use gradus_io::typed_grade;
 
+use crate::display;
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::Layout;
 use crate::request::Request;
@@ -34,25 +35,30 @@ impl GradeForm {
         action: &'static str,
         submission: &str,
     ) -> HttpResult<Self> {
-        let course = state.course();
-        // Read first, so that a grade which comes in meanwhile counts as unseen.
-        let seen_revision = course.revision()?;
-        let saved_grade = course.own_grade(&layout.assignment_name, submission)?;
+        let saved_grade = state.course().own_grade(&layout.assignment_name, submission)?;
         let unsaved = request.optional("grade").filter(|_| request.submission() == submission);
         let value = unsaved.map(str::to_owned).or(saved_grade.map(|grade| grade.to_string()));
         Ok(Self {
             id: state.grade_forms.insert(None),
             action: layout.url(action).with("s", submission),
             submission: submission.to_owned(),
-            seen_revision,
+            // It was read before anything that the page shows, so whatever came in meanwhile counts as unseen.
+            seen_revision: layout.revision,
             saved_grade,
             value: value.unwrap_or_default(),
         })
     }
 }
 
-/// Saves the form's grade, and returns the sentence that says so. The grade is on the disk by then.
-pub(super) fn save(state: &AppState, request: &Request, layout: &Layout) -> HttpResult<String> {
+/// A grade that is on the disk.
+pub(super) struct SavedGrade {
+    pub revision: Revision,
+    /// The sentence that says so.
+    pub text: String,
+}
+
+/// Saves the form's grade.
+pub(super) fn save(state: &AppState, request: &Request, layout: &Layout) -> HttpResult<SavedGrade> {
     let assignment = layout.assignment()?;
     let scale = assignment.scale;
     let Some(grade) = typed_grade(request.text("grade"), scale) else {
@@ -61,25 +67,33 @@ pub(super) fn save(state: &AppState, request: &Request, layout: &Layout) -> Http
     };
     // One lock covers the check and the write, since a retry can arrive while the first request is being handled.
     let course = state.course();
-    save_once(state, &course, request, &assignment.name, grade)?;
-    Ok(format!("Saved {grade} for {}.", request.submission()))
+    let revision = save_once(state, &course, request, &assignment.name, grade)?;
+    let title = assignment.submission(request.submission()).map_or(request.submission(), |graded| &graded.title);
+    Ok(SavedGrade { revision, text: format!("Saved {} for {title}.", display::points(&grade)) })
 }
 
-fn save_once(state: &AppState, course: &Course, request: &Request, assignment: &str, grade: f64) -> HttpResult<()> {
+fn save_once(
+    state: &AppState,
+    course: &Course,
+    request: &Request,
+    assignment: &str,
+    grade: f64,
+) -> HttpResult<Revision> {
     let submission = request.submission();
     let note = request.text("note");
     let form_id = request.text("form");
     let mut seen = request.seen_revision()?;
 
     let made_by_form = state.grade_forms.get(form_id).flatten();
-    let changes = course.log_of(assignment, submission)?;
-    if let Some(latest) = changes.first().filter(|latest| Some(latest.id) == made_by_form) {
-        if latest.now == Some(grade) && latest.note == note {
-            return Ok(());
+    let history = course.history(assignment, submission)?;
+    let latest = history.iter().find(|line| line.change.kind == GradeKind::Teacher).map(|line| &line.decision);
+    if let Some(latest) = latest.filter(|latest| Some(latest.revision) == made_by_form) {
+        if latest.now == Some(grade) && latest.reason == note {
+            return Ok(latest.revision);
         }
-        seen = latest.id;
+        seen = latest.revision;
     }
     let revision = course.grade(assignment, submission, grade, note, seen)?;
     state.grade_forms.replace(form_id, Some(revision));
-    Ok(())
+    Ok(revision)
 }

@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::response::Response;
-use gradus_io::{Cell, Filled, Held};
+use gradus_course::PublishScope;
+use gradus_io::{Cell, FilledGradebook, Gradebook};
 
 use super::empty;
-use super::publish::unpublished_count;
+use super::publish::count_to_publish;
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
-use crate::messages;
 use crate::paged_list::{MAIN_LIST, PagedList};
 use crate::request::{Request, UploadedFile};
 use crate::sorting::Column;
 use crate::state::{AppState, Wait};
 use crate::url::Url;
+use crate::wording::{self, Controls};
 
 #[derive(Template)]
 #[template(path = "gradebook.html")]
@@ -24,9 +25,10 @@ struct GradebookPage<'a> {
     request: &'a Request,
     file_name: &'a str,
     /// The gradebook with the grades in it, or why it cannot be filled in.
-    filled: Result<Filled, String>,
+    filled: Result<FilledGradebook, String>,
     /// The cells that are filled in.
     list: PagedList<FilledCell>,
+    /// The headers of the columns that can take grades.
     headers: Vec<String>,
     download_url: Url,
     unpublished_count: usize,
@@ -35,6 +37,8 @@ struct GradebookPage<'a> {
 /// A cell of the gradebook that gets a grade.
 struct FilledCell {
     column: String,
+    id: String,
+    /// The student's name, or their id if no name is known.
     student: String,
     was: String,
     now: String,
@@ -62,9 +66,9 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         file_name: &file.name,
         list: cell_list(layout, request, filled.as_ref().ok()),
         filled: filled.map_err(|error| error.message),
-        headers: headers(&file),
+        headers: gradebook(&file).grade_columns(),
         download_url,
-        unpublished_count: unpublished_count(layout.assignment()?),
+        unpublished_count: count_to_publish(layout.assignment()?, PublishScope::Pending),
     })
 }
 
@@ -73,31 +77,35 @@ pub(super) fn cached_file(state: &AppState, request: &Request) -> HttpResult<Arc
     file.ok_or_else(|| HttpError::not_found("that gradebook is no longer held: drop it again"))
 }
 
-pub(super) fn fill(layout: &Layout, request: &Request, file: &UploadedFile) -> HttpResult<Filled> {
-    let standing = layout.current_standing()?;
-    Ok(standing.gradebook(&layout.assignment_name, &file.name, &file.bytes, request.optional("column"))?)
+pub(super) fn fill(layout: &Layout, request: &Request, file: &UploadedFile) -> HttpResult<FilledGradebook> {
+    let mut gradebook = gradebook(file);
+    gradebook.column = request.optional("column").map(str::to_owned);
+    Ok(layout.current_snapshot()?.fill_gradebook(&layout.assignment_name, &gradebook)?)
 }
 
-fn cell_list(layout: &Layout, request: &Request, filled: Option<&Filled>) -> PagedList<FilledCell> {
+fn gradebook(file: &UploadedFile) -> Gradebook {
+    let mut gradebook = Gradebook::new(&file.name);
+    gradebook.held.insert(&file.name, &file.bytes[..]);
+    gradebook.convert = true;
+    gradebook
+}
+
+fn cell_list(layout: &Layout, request: &Request, filled: Option<&FilledGradebook>) -> PagedList<FilledCell> {
     let mut cells = Vec::new();
     for row in filled.iter().flat_map(|filled| filled.changes.rows()) {
-        if let [column, student, was, now] = row {
+        if let [column, id, was, now, name] = row {
             let text = |cell: &Cell| cell.text().unwrap_or_default().to_owned();
-            cells.push(FilledCell { column: text(column), student: text(student), was: text(was), now: text(now) });
+            let student = Some(text(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| text(id));
+            cells.push(FilledCell { column: text(column), id: text(id), student, was: text(was), now: text(now) });
         }
     }
+    let searched_text = |cell: &FilledCell| format!("{} {}", cell.student, layout.names_of_person(&cell.id));
     // A gradebook may have decimal commas.
     let grade = |text: &str| text.replace(',', ".").as_str().into();
-    PagedList::builder(MAIN_LIST, layout.list_url("gradebook", request), |cell: &FilledCell| cell.student.clone())
-        .column(Column::new("column", "Column", |cell: &FilledCell| cell.column.as_str().into()))
+    PagedList::builder(MAIN_LIST, layout.list_url("gradebook", request), searched_text)
         .column(Column::new("student", "Student", |cell: &FilledCell| cell.student.as_str().into()))
-        .column(Column::new("was", "Was", |cell: &FilledCell| grade(&cell.was)))
-        .column(Column::new("now", "Now", |cell: &FilledCell| grade(&cell.now)))
+        .column(Column::new("column", "Column", |cell: &FilledCell| cell.column.as_str().into()).class("wide-only"))
+        .column(Column::new("was", "Was", |cell: &FilledCell| grade(&cell.was)).class("number"))
+        .column(Column::new("now", "Now", |cell: &FilledCell| grade(&cell.now)).class("number"))
         .build(request, cells)
-}
-
-fn headers(file: &UploadedFile) -> Vec<String> {
-    let mut files = Held::default();
-    files.insert(&file.name, &file.bytes[..]);
-    files.headers(file.name.as_ref())
 }

@@ -1,5 +1,6 @@
 //! One module for each page, with the actions of its forms. `grade_form` is a part that two pages share.
 
+pub mod assignment;
 pub mod class;
 pub mod download;
 pub mod draft;
@@ -13,3 +14,4 @@ pub mod log;
 pub mod publish;
 pub mod queue;
 pub mod student;
+pub mod take_back;

@@ -1,31 +1,35 @@
 //! Rounding and publishing an assignment's grades.
 
 use askama::Template;
+use axum::http::StatusCode;
 use axum::response::Response;
-use gradus_course::{Assignment, Line};
+use gradus_course::PublishScope;
+use gradus_grade::{AssignmentResult, SubmissionResult};
 
 use super::class::unread_flagged_count;
 use super::empty;
-use crate::display;
+use crate::display::{self, counted};
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
-use crate::paged_list::PagedList;
+use crate::proposal::Proposal;
 use crate::request::Request;
-use crate::sorting::Column;
 use crate::state::{AppState, Wait};
-use crate::url::Url;
+use crate::step::StepKind;
 
 #[derive(Template)]
 #[template(path = "publish.html")]
 struct PublishPage<'a> {
     layout: &'a Layout,
-    assignment: &'a Assignment,
+    assignment: &'a AssignmentResult,
+    /// What the box for the rounding step starts with: what was refused, or else the assignment's step.
+    step: String,
     published_count: usize,
-    unpublished_count: usize,
+    /// How many grades publishing would change.
+    pending_count: usize,
+    /// How many grades "Replace all" would change.
+    replaced_count: usize,
     ungraded_count: usize,
     flagged_count: usize,
-    /// The published grades that the model would now change.
-    outdated: PagedList<&'a Line>,
 }
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
@@ -34,51 +38,72 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         return empty::show(layout);
     }
     let assignment = layout.assignment()?;
-    let lines = &assignment.lines;
+    let count = |test: fn(&&SubmissionResult) -> bool| assignment.submissions.iter().filter(test).count();
+    let saved_step = layout.summary()?.step.map(|step| step.to_string());
     render(&PublishPage {
         layout,
         assignment,
-        published_count: lines.iter().filter(|line| line.published.is_some()).count(),
-        unpublished_count: unpublished_count(assignment),
-        ungraded_count: lines.iter().filter(|line| line.grade.is_none()).count(),
+        step: request.optional("step").map(str::to_owned).or(saved_step).unwrap_or_default(),
+        published_count: count(|submission| submission.published.is_some()),
+        pending_count: count_to_publish(assignment, PublishScope::Pending),
+        replaced_count: count_to_publish(assignment, PublishScope::All),
+        ungraded_count: count(|submission| submission.given.is_none()),
         flagged_count: unread_flagged_count(assignment),
-        outdated: outdated_list(layout, request, lines),
     })
 }
 
-fn outdated_list<'a>(layout: &Layout, request: &Request, lines: &'a [Line]) -> PagedList<&'a Line> {
-    let outdated = lines.iter().filter(|line| line.would_be.is_some()).collect();
-    PagedList::builder("outdated", layout.list_url("publish", request), |line: &&Line| line.name.clone())
-        .column(Column::new("submission", "Submission", |line: &&Line| line.name.as_str().into()))
-        .column(Column::new("published", "Published", |line: &&Line| line.grade.into()).class("number"))
-        .column(Column::new("now", "Would be", |line: &&Line| line.would_be.into()).class("number"))
-        .default_sort("submission")
-        .build(request, outdated)
+/// How many grades a publication would change.
+pub(super) fn count_to_publish(assignment: &AssignmentResult, scope: PublishScope) -> usize {
+    assignment.submissions.iter().filter_map(|submission| scope.grade_for(submission)).count()
 }
 
-/// How many grades are new or changed since they were published.
-pub(super) fn unpublished_count(assignment: &Assignment) -> usize {
-    assignment.lines.iter().filter(|line| line.published != line.grade).count()
-}
-
-pub fn publish(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+/// With the field `afresh`, the model's present grades replace those that were published.
+pub fn propose(state: &AppState, request: &Request) -> HttpResult<Proposal> {
     let layout = state.layout(request, Some(Tab::Publish), Wait::UntilFitted)?;
-    let standing = layout.current_standing()?;
-    let replaces_published = request.optional("afresh").is_some();
-    let seen = request.seen_revision()?;
-    let count = state.course().publish(standing, &layout.assignment_name, replaces_published, seen)?;
-    let text = format!("Published grades: {count}. No model will move them now.");
-    Ok(state.redirect_with_notice(layout.url("publish"), text))
+    let snapshot = layout.current_snapshot()?;
+    check_seen_revision(request, snapshot.revision())?;
+    let name = &layout.assignment_name;
+    let scope = if request.optional("afresh").is_some() { PublishScope::All } else { PublishScope::Pending };
+    let plan = state.course().plan_publication(snapshot, name, scope)?;
+
+    let grades = counted(&plan.changes().len(), "grade");
+    let question = match scope {
+        PublishScope::All => format!("Replace the published grades of {name}?"),
+        _ => format!("Publish {name}?"),
+    };
+    let explanation = "Each of these grades is recorded with its explanation, and no model moves it afterwards. It goes \
+                       into the student's history, where you can take it back. Nothing is sent to anyone.";
+    Ok(Proposal {
+        plan,
+        tab: Tab::Publish,
+        question,
+        explanation: vec![explanation.to_owned()],
+        button: format!("Publish {grades}"),
+        cancel_url: layout.url("publish"),
+        next_url: layout.url("publish"),
+        outcome: format!("Published {grades}. No model will move them now."),
+        step_kind: StepKind::New,
+    })
+}
+
+/// A post with no fingerprint vouches for the grades by the revision in `seen`. A preview needs neither.
+fn check_seen_revision(request: &Request, revision: i64) -> HttpResult<()> {
+    if request.is_change() && request.fingerprint().is_none() && request.seen_revision()? != revision {
+        let message = "the course has changed since you looked, so nothing was published: check this preview";
+        return Err(HttpError::new(StatusCode::CONFLICT, message));
+    }
+    Ok(())
 }
 
 pub fn set_rounding(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let layout = state.layout(request, Some(Tab::Publish), Wait::Never)?;
+    let name = &layout.assignment_name;
     let step = request.optional("step").map(|step| step.replace(',', ".").parse::<f64>()).transpose();
     let step = step.map_err(|_| HttpError::invalid("give a number such as 0.5, or leave it empty"))?;
-    state.course().set_step(step, request.seen_revision()?)?;
+    let revision = state.course().round(name, step, request.seen_revision()?)?;
     let text = match step {
-        Some(step) => format!("The model's grades are rounded to {step}."),
-        None => "The model's grades are not rounded.".to_owned(),
+        Some(step) => format!("The model's grades in {name} are rounded to {step}."),
+        None => format!("The model's grades in {name} are not rounded."),
     };
-    let url = Url::new("publish").with("a", request.assignment().unwrap_or_default());
-    Ok(state.redirect_with_notice(url, text))
+    state.redirect_after_step(layout.url("publish"), text, revision, StepKind::New)
 }

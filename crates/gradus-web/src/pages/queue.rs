@@ -2,28 +2,30 @@
 
 use askama::Template;
 use axum::response::Response;
-use gradus_course::{Assignment, Change, Course, Line};
+use gradus_core::records;
+use gradus_course::Course;
+use gradus_grade::{AssignmentResult, Basis, SubmissionRef, SubmissionResult};
 use gradus_report::plot::{Panel, Series, figure};
 
 use super::empty;
-use super::grade_form::{self, GradeForm};
+use super::grade_form::{self, GradeForm, SavedGrade};
 use crate::display;
 use crate::http_error::HttpResult;
 use crate::layout::{Layout, Tab, render};
 use crate::refit::graded_count;
 use crate::request::Request;
 use crate::state::{AppState, Wait};
+use crate::step::StepKind;
 use crate::url::Url;
 
 #[derive(Template)]
 #[template(path = "queue.html")]
 struct QueuePage<'a> {
     layout: &'a Layout,
-    assignment: &'a Assignment,
+    assignment: &'a AssignmentResult,
     /// The submission to grade, unless none is left.
     work: Option<Work<'a>>,
     skipped: Vec<&'a str>,
-    undoable: Option<Change>,
     graded_count: usize,
     /// The plot of the expected error, as SVG.
     plot: Option<String>,
@@ -31,16 +33,14 @@ struct QueuePage<'a> {
 
 /// What the teacher sees of a submission. It has no mark of a peer or of the model, which would sway them.
 struct Work<'a> {
-    name: &'a str,
-    text: Option<String>,
-    /// Each flag's name and evidence.
-    flags: Vec<(&'a str, &'a str)>,
+    submission: &'a SubmissionResult,
+    content: Option<&'a records::Work>,
     form: GradeForm,
 }
 
 /// Where the teacher is in the queue.
 struct Progress<'a> {
-    next: Option<&'a Line>,
+    next: Option<SubmissionRef<'a>>,
     graded_count: usize,
 }
 
@@ -53,31 +53,31 @@ impl QueuePage<'_> {
 /// Shows the submission that the URL names. A URL that names none leads to one that names the next, so that Back,
 /// Forward and a reload always show the same student.
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
-    let layout = &state.layout(request, Some(Tab::Queue), Wait::Unnoticed)?;
+    let mut layout = state.layout(request, Some(Tab::Queue), Wait::Unnoticed)?;
+    let skipped = request.values("skip");
+    layout.undo_origin = Some(queue_url(&layout, &skipped).with("s", request.submission()));
+    let layout = &layout;
     if !layout.has_assignments() {
         return empty::show(layout);
     }
     let assignment = layout.assignment()?;
-    let skipped = request.values("skip");
 
     let progress = progress(&state.course(), assignment, &skipped)?;
-    let line = match (request.submission(), progress.next) {
+    let shown = match (request.submission(), progress.next) {
         ("", Some(next)) if request.failure.is_none() => {
-            let url = queue_url(layout, &skipped).with("s", &next.name);
+            let url = queue_url(layout, &skipped).with("s", &next.submission.id);
             return Ok(url.with("done", request.text("done")).redirect());
         }
         ("", next) => next,
-        (named, _) => Some(layout.line(named)?),
+        (named, _) => Some(layout.submission(named)?),
     };
-    let work = line.map(|line| work(state, request, layout, &line.name)).transpose()?;
-    let undoable = state.course().undoable(&assignment.name)?;
+    let work = shown.map(|shown| work(state, request, layout, shown)).transpose()?;
 
     render(&QueuePage {
         layout,
         assignment,
         work,
         skipped,
-        undoable,
         graded_count: progress.graded_count,
         plot: error_plot(layout, assignment),
     })
@@ -86,27 +86,17 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
 /// Saves a grade, reveals what the peers and the model gave, and leads to the next submission.
 pub fn grade(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(Tab::Queue), Wait::Never)?;
-    let mut text = grade_form::save(state, request, layout)?;
-    if let Some(line) = layout.assignment()?.line(request.submission()) {
-        if !line.reviews.is_empty() {
-            text += &format!(" The peers gave {}.", display::points_list(&line.reviews));
+    let SavedGrade { revision, mut text } = grade_form::save(state, request, layout)?;
+    if let Some(work) = layout.assignment()?.get(request.submission()) {
+        if work.peer_grades().len() > 0 {
+            text += &format!(" The peers gave {}.", display::points_list(work.peer_grades()));
         }
-        if let Some((grade, interval)) = line.grade.zip(line.interval) {
-            text += &format!(" The model expected {} ({}).", display::points(&grade), display::interval(&interval));
+        if let Some(model) = work.submission.fresh.filter(|grade| grade.uncertainty().is_some()) {
+            let interval = display::interval(&model.interval);
+            text += &format!(" The model expected {} ({interval}).", display::points(&model.value));
         }
     }
-    Ok(state.redirect_with_notice(queue_url(layout, &request.values("skip")), text))
-}
-
-/// Takes a grade back, and leads to its submission.
-pub fn undo(state: &AppState, request: &mut Request) -> HttpResult<Response> {
-    let undone = state.course().undo(request.number("change")?)?;
-    let text = match undone.was {
-        Some(grade) => format!("Undone: {} has {grade} again.", undone.submission),
-        None => format!("Undone: {} has no typed grade of yours.", undone.submission),
-    };
-    let url = Url::new("queue").with("a", undone.assignment).with("s", undone.submission);
-    Ok(state.redirect_with_notice(url, text))
+    state.redirect_after_step(queue_url(layout, &request.values("skip")), text, revision, StepKind::New)
 }
 
 /// The URL of whichever submission comes next, leaving out those that were skipped.
@@ -115,31 +105,28 @@ fn queue_url(layout: &Layout, skipped: &[&str]) -> Url {
 }
 
 /// While a large class is refitted, the earlier fit's queue serves, less what has been graded since.
-fn progress<'a>(course: &Course, assignment: &'a Assignment, skipped: &[&str]) -> HttpResult<Progress<'a>> {
+fn progress<'a>(course: &Course, assignment: &'a AssignmentResult, skipped: &[&str]) -> HttpResult<Progress<'a>> {
     let mut progress = Progress { next: None, graded_count: graded_count(assignment) };
-    for &index in &assignment.queue {
-        let line = &assignment.lines[index];
-        if course.own_grade(&assignment.name, &line.name)?.is_some() {
+    for queued in assignment.queue() {
+        let id = &*queued.work.submission.id;
+        if course.own_grade(&assignment.name, id)?.is_some() {
             progress.graded_count += 1;
-        } else if !skipped.contains(&line.name.as_str()) {
-            progress.next = Some(line);
+        } else if !skipped.contains(&id) {
+            progress.next = Some(queued.work);
             break;
         }
     }
     Ok(progress)
 }
 
-fn work<'a>(state: &AppState, request: &Request, layout: &'a Layout, name: &'a str) -> HttpResult<Work<'a>> {
-    let essay = layout.standing().essay(&layout.assignment_name, name);
-    let flags = essay.map(|essay| essay.flags).unwrap_or_default();
-    let text = state.course().text(&layout.assignment_name, name)?;
-    let form = GradeForm::new(state, request, layout, "grade", name)?;
-    Ok(Work { name, text, flags, form })
+fn work<'a>(state: &AppState, request: &Request, layout: &Layout, shown: SubmissionRef<'a>) -> HttpResult<Work<'a>> {
+    let form = GradeForm::new(state, request, layout, "grade", &shown.submission.id)?;
+    Ok(Work { submission: shown.submission, content: shown.work(), form })
 }
 
 /// The expected error against the number of the teacher's grades: so far, and as forecast.
-fn error_plot(layout: &Layout, assignment: &Assignment) -> Option<String> {
-    if assignment.forecast.len() < 2 {
+fn error_plot(layout: &Layout, assignment: &AssignmentResult) -> Option<String> {
+    if assignment.forecast().len() < 2 {
         return None;
     }
     // A point is x, y, and the two ends of a band, which these lines do not have.
@@ -147,7 +134,7 @@ fn error_plot(layout: &Layout, assignment: &Assignment) -> Option<String> {
     let graded = graded_count(assignment);
     let history = layout.fit.error_history.get(&assignment.name)?;
     let past = history.iter().map(|(&count, &error)| point(count, error));
-    let forecast = assignment.forecast.iter().enumerate().map(|(more, &error)| point(graded + more, error));
+    let forecast = assignment.forecast().iter().enumerate().map(|(more, &error)| point(graded + more, error));
     let series = vec![Series::line("as you graded", 0, past).points(), Series::line("forecast", 0, forecast).dashed()];
     let panel = Panel::new("Expected error", "submissions graded by you", "points", series);
     figure("", "", &[panel], 1).ok()

@@ -6,18 +6,6 @@ use crate::support::{Browser, ENTER, Reply, Sandbox, Server};
 /// More than the rows of two pages.
 const CLASS_SIZE: usize = 230;
 
-/// Follows the link to the next page until there is none, and gives all the rows.
-fn all_rows(server: &Server, first_page: Reply, list: &str) -> Vec<Vec<String>> {
-    let mut rows = first_page.table(list);
-    let mut next = first_page.link("Next");
-    while let Some(url) = next {
-        let page = server.get(&url);
-        rows.extend(page.table(list));
-        next = page.link("Next");
-    }
-    rows
-}
-
 /// A column's numbers, leaving out its blanks.
 fn numbers(page: &Reply, column: usize) -> Vec<f64> {
     page.table("list").iter().filter_map(|row| row[column].trim_end_matches('%').parse().ok()).collect()
@@ -69,24 +57,15 @@ fn every_row_of_a_long_list_can_be_reached() {
     let last_skipped = server.get(&server.get(&draft.link("Next").unwrap()).link("Next").unwrap());
     last_skipped.assert_has(&["201 to 230 of 230", &format!("row {}", 4 * CLASS_SIZE + 1)]);
     let class = server.post("settle", &[("id", draft.field("id")), ("max", "10")]);
-    assert_eq!(all_rows(&server, class, "list").len(), CLASS_SIZE);
-    let descending = all_rows(&server, server.get("class?sort=-submission&q=s"), "list");
+    assert_eq!(server.all_rows(&class, "list").len(), CLASS_SIZE);
+    let descending = server.all_rows(&server.get("class?sort=-submission&q=s"), "list");
     assert!(descending.len() == CLASS_SIZE && descending.is_sorted_by(|above, below| above[0] > below[0]));
     server.get("class?q=s23").assert_has(&["1 to 1 of 1 that match, of 230 in all"]);
 
     let students = each(1..=CLASS_SIZE, |number| format!("Someone {number},s{number:03},A,\n"));
     sandbox.write("book.csv", &format!("Student,ID,Section,hw1 (11)\n{students}"));
     let gradebook = server.upload("fill?a=hw1", &sandbox, &["book.csv"]);
-    assert_eq!(all_rows(&server, gradebook, "list").len(), CLASS_SIZE);
-
-    // A harsh teacher moves what the model would give nearly everyone.
-    server.submit(&server.get("publish"), "release", &[]);
-    for number in 1..=5 {
-        server.submit(&server.get(&format!("student?s=s{number:03}")), "override", &[("grade", "1")]);
-    }
-    let outdated = all_rows(&server, server.get("publish"), "outdated");
-    assert!(outdated.len() > 200, "{}", outdated.len());
-    server.get("publish").assert_has(&[&format!("would now change: {}", outdated.len())]);
+    assert_eq!(server.all_rows(&gradebook, "list").len(), CLASS_SIZE);
 }
 
 #[test]
@@ -94,7 +73,9 @@ fn every_page_of_an_empty_course_says_what_it_is_for_and_leads_to_adding_files()
     let sandbox = Sandbox::empty();
     let server = Server::start(&sandbox);
     let check_pages = || {
-        for page in ["class", "queue", "student?s=s01", "graders", "grader?g=s01", "publish?a=hw1", "gradebook"] {
+        for page in
+            ["class", "queue", "student?s=s01", "graders", "grader?g=s01", "publish?a=hw1", "gradebook", "settings"]
+        {
             let reply = server.get(page);
             assert_eq!(reply.status, 200, "{page}");
             reply.assert_has(&["This page "]);
@@ -112,7 +93,7 @@ fn every_page_of_an_empty_course_says_what_it_is_for_and_leads_to_adding_files()
 
     // A course is empty again once its only import is removed.
     server.post("example", &[]);
-    assert_eq!(server.submit(&server.get("files"), "remove", &[]).status, 200);
+    server.confirm(&server.follow(&server.get("files"), "Remove these files…"), &[]);
     check_pages();
 }
 
@@ -123,7 +104,7 @@ fn a_search_keeps_the_order_and_an_empty_course_fits_a_phone() {
     let server = Server::start(&sandbox);
     let browser = Browser::start(&sandbox);
     browser.open(&server.url(""));
-    for tab in ["class", "queue", "graders", "publish", "log"] {
+    for tab in ["class", "queue", "graders", "publish", "settings", "log"] {
         browser.go_to_tab(tab);
         browser.check_page(&format!("empty-{tab}"));
     }

@@ -20,12 +20,13 @@ fn write_export(sandbox: &Sandbox, week: u32) -> Vec<Row> {
 }
 
 fn add_export(browser: &Browser, name: &str) {
-    browser.run("document.querySelector('[name=column-grader]').value = 'By'");
+    browser.run("document.querySelector('[name=column-0-grader]').value = 'By'");
     browser.fill("[name=name]", name);
     browser.follow("#again");
     browser.assert_shows(&["160 peer reviews", "Skipped: 1", "row 162: it has no grade", "it is a guess"]);
     browser.check_page("read");
     browser.fill("[name=max]", "10");
+    browser.follow("#again");
     browser.follow("#add");
 }
 
@@ -42,16 +43,19 @@ fn publish(browser: &Browser, sandbox: &Sandbox, assignment: &str, grading: &str
     browser.go_to_tab("publish");
     browser.check_page(&format!("publish-{assignment}"));
     browser.follow("#publish");
+    browser.check_page(&format!("preview-{assignment}"));
+    browser.follow("#confirm");
     browser.choose_file(sandbox, "book.csv");
     browser.check_page("gradebook");
-    let downloaded = String::from_utf8(browser.download("#download", "gradebook.csv")).unwrap();
+    let download = |link: &str, ending: &str| browser.download(link, &format!("{assignment}-{ending}"));
+    let downloaded = String::from_utf8(download("#download", "gradebook.csv")).unwrap();
     sandbox.ok(&format!("{grading} --out out"));
     let commands =
         sandbox.ok(&format!("export --grades out/grades.csv --gradebook book.csv --assignment {assignment}")).out;
     assert!(downloaded == commands && downloaded != sandbox.read("book.csv"), "{downloaded}\n{commands}");
     browser.go_to_tab("publish");
-    assert!(browser.download("#report", "report.html").starts_with(b"<!doctype html>"));
-    let texts = zip::ZipArchive::new(Cursor::new(browser.download("#explanations", "explanations.zip"))).unwrap();
+    assert!(download("#report", "report.html").starts_with(b"<!doctype html>"));
+    let texts = zip::ZipArchive::new(Cursor::new(download("#explanations", "explanations.zip"))).unwrap();
     assert_eq!(texts.len(), rows(&sandbox.read("out/grades.csv")).len());
 }
 
@@ -76,7 +80,7 @@ fn a_teacher_goes_from_an_empty_course_through_two_weeks_and_essays() {
     browser.check_page("example");
     browser.go_to_tab("files");
     browser.drop_files(&sandbox, &["export.csv"]);
-    browser.assert_shows(&["export.csv, row 1: no column is called “grader”", "“Columns” below"]);
+    browser.assert_shows(&["export.csv, row 1: no column is called “grader”", "“grader” column below"]);
     browser.check_page("unread");
     add_export(&browser, "week1");
 

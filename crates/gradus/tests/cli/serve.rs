@@ -16,7 +16,7 @@ fn send_raw(server: &Server, head: &str, body: impl IntoIterator<Item = Vec<u8>>
     let _ = stream.read_to_end(&mut bytes);
     let response = String::from_utf8(bytes).unwrap();
     let status = response.split(' ').nth(1).unwrap().parse().unwrap();
-    Reply { status, url: head.to_owned(), body: response }
+    Reply { status, url: head.to_owned(), body: response, ..Reply::default() }
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_second_tab_is_told_and_overwrites_nothing() {
     let queue = server.get("queue");
     let name = queue.field("s");
     let student = server.get(&format!("student?s={name}"));
-    let publishing = server.get("publish");
+    let publishing = server.get("release");
     let given_grade = || {
         let grades = rows(&sandbox.ok("grade course").out);
         number(grades.iter().find(|row| row["submission"] == name).unwrap(), "grade")

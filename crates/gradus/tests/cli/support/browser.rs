@@ -13,6 +13,7 @@ pub const ENTER: &str = "\u{e007}";
 pub const BACKSPACE: &str = "\u{e003}";
 pub const DOWN: &str = "\u{e015}";
 pub const CTRL_Z: &str = "\u{e009}z\u{e000}";
+pub const CTRL_Y: &str = "\u{e009}y\u{e000}";
 
 // A laptop's window and a phone's, in CSS pixels.
 const WIDE: u32 = 1180;

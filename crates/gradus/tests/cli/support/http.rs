@@ -9,21 +9,29 @@ pub fn agent() -> Agent {
 }
 
 /// A response, after any redirects.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Reply {
     pub status: u16,
     /// Where the redirects ended.
     pub url: String,
+    /// The body as text, in which bytes that are no UTF-8 are replaced.
     pub body: String,
+    pub bytes: Vec<u8>,
+    /// The header `Content-Disposition`, which only a download has.
+    pub disposition: String,
 }
 
 impl Reply {
     pub fn read(response: Result<Response<Body>, ureq::Error>) -> Self {
         let mut response = response.unwrap();
+        let bytes = response.body_mut().read_to_vec().unwrap();
+        let disposition = response.headers().get("content-disposition").map(|value| value.to_str().unwrap());
         Self {
+            disposition: disposition.unwrap_or_default().to_owned(),
             status: response.status().as_u16(),
             url: response.get_uri().to_string(),
-            body: response.body_mut().read_to_string().unwrap(),
+            body: String::from_utf8_lossy(&bytes).into_owned(),
+            bytes,
         }
     }
 
@@ -36,18 +44,50 @@ impl Reply {
         }
     }
 
-    /// The value of the page's first field of this name.
+    /// Checks that the page's own content shows each of these phrases, whatever tags stand between their words.
+    #[track_caller]
+    pub fn assert_shows(&self, phrases: &[&str]) {
+        let text = self.text();
+        for phrase in phrases {
+            assert!(text.contains(phrase), "no {phrase:?} in {}:\n{text}", self.url);
+        }
+    }
+
+    /// The text of the page's own content.
+    pub fn text(&self) -> String {
+        text_of(self.main())
+    }
+
+    /// The page without its header, which has forms of its own.
+    fn main(&self) -> &str {
+        between(&self.body, "<main>", "</main>").unwrap_or(&self.body)
+    }
+
+    /// The value of the first field of this name in the page's own content.
     #[track_caller]
     pub fn field(&self, name: &str) -> &str {
-        let value = between(&self.body, &format!("name=\"{name}\" value=\""), "\"");
-        value.unwrap_or_else(|| panic!("no field {name} in {}", self.body))
+        let value = between(self.main(), &format!("name=\"{name}\" value=\""), "\"");
+        value.unwrap_or_else(|| panic!("no field {name} in {}", self.text()))
     }
 
     /// Where the page's last link with this text leads, without its fragment. The last, since the tabs come first.
     pub fn link(&self, text: &str) -> Option<String> {
+        self.links(text).pop()
+    }
+
+    /// Where each of the page's links with this text leads, without its fragment.
+    pub fn links(&self, text: &str) -> Vec<String> {
         let links = self.body.split("<a ").skip(1).map(|rest| format!("<a {}", rest.split("</a>").next().unwrap()));
-        let link = links.filter(|link| text_of(link) == text).last()?;
-        Some(attribute(&link, "href")?.trim_start_matches("./").split('#').next().unwrap().to_owned())
+        let targets = links.filter(|link| text_of(link) == text).filter_map(|link| attribute(&link, "href"));
+        targets.map(|target| target.trim_start_matches("./").split('#').next().unwrap().to_owned()).collect()
+    }
+
+    /// The text of each option of the drop-down list of this name.
+    #[track_caller]
+    pub fn options(&self, name: &str) -> Vec<String> {
+        let select = between(&self.body, &format!("<select name=\"{name}\""), "</select>");
+        let select = select.unwrap_or_else(|| panic!("no list {name} in {}", self.body));
+        select.split("<option").skip(1).map(|option| text_of(&format!("<option{option}"))).collect()
     }
 
     /// The text of each cell in the body of the table in the element with this id.
@@ -60,15 +100,15 @@ impl Reply {
         body.split("<tr>").skip(1).map(cells).collect()
     }
 
-    /// The page's first form that goes to this route.
+    /// The page's first form that goes to this route, and is no search box.
     #[track_caller]
     pub fn form(&self, route: &str) -> Form {
         for rest in self.body.split("<form").skip(1) {
             let html = rest.split("</form>").next().unwrap();
             let action = attribute(html, "action").unwrap();
             let action = action.trim_start_matches("./");
-            if action.split(['?', '#']).next() == Some(route) {
-                return Form { action: action.to_owned(), fields: inputs(html) };
+            if action.split(['?', '#']).next() == Some(route) && !html.contains("role=\"search\"") {
+                return Form { action: action.to_owned(), fields: [inputs(html), selections(html)].concat() };
             }
         }
         panic!("no form for {route} in {}", self.body)
@@ -78,26 +118,51 @@ impl Reply {
 /// A form, as it is before anything is typed.
 pub struct Form {
     pub action: String,
-    /// The name and the value of each `<input>`.
+    /// The name and the value of each `<input>` and `<select>` that a browser would send.
     pub fields: Vec<(String, String)>,
+}
+
+impl Form {
+    /// The fields, with what is typed in place of what they had.
+    pub fn with<'a>(&'a self, typed: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a str)> {
+        let mut fields: Vec<_> = self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        fields.retain(|(name, _)| typed.iter().all(|(typed_name, _)| typed_name != name));
+        fields.extend(typed);
+        fields
+    }
 }
 
 /// HTML without its tags, and with single spaces.
 fn text_of(html: &str) -> String {
     let text: String = html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect();
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    unescape(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 fn inputs(html: &str) -> Vec<(String, String)> {
     let tags = html.split("<input").skip(1).map(|rest| rest.split('>').next().unwrap());
-    tags.filter_map(|tag| Some((attribute(tag, "name")?, attribute(tag, "value").unwrap_or_default()))).collect()
+    let sent = tags.filter(|tag| !tag.contains("type=\"checkbox\"") || tag.contains(" checked"));
+    sent.filter_map(|tag| Some((attribute(tag, "name")?, attribute(tag, "value").unwrap_or_default()))).collect()
+}
+
+fn selections(html: &str) -> Vec<(String, String)> {
+    let mut fields = Vec::new();
+    for select in html.split("<select").skip(1).map(|rest| rest.split("</select>").next().unwrap()) {
+        let options: Vec<&str> = select.split("<option").skip(1).collect();
+        let chosen = options.iter().find(|option| option.contains(" selected>")).unwrap_or(&options[0]);
+        let value = attribute(chosen, "value").unwrap_or_else(|| text_of(&format!("<option{chosen}")));
+        fields.push((attribute(select, "name").unwrap(), value));
+    }
+    fields
 }
 
 /// The value of the first attribute of this name, with the templates' escaping undone.
 fn attribute(html: &str, name: &str) -> Option<String> {
-    let escaped = between(html, &format!(" {name}=\""), "\"")?;
+    between(html, &format!(" {name}=\""), "\"").map(unescape)
+}
+
+fn unescape(escaped: &str) -> String {
     let entities = [("&#60;", "<"), ("&#62;", ">"), ("&#34;", "\""), ("&#39;", "'"), ("&#38;", "&")];
-    Some(entities.iter().fold(escaped.to_owned(), |text, (entity, character)| text.replace(entity, character)))
+    entities.iter().fold(escaped.to_owned(), |text, (entity, character)| text.replace(entity, character))
 }
 
 fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {

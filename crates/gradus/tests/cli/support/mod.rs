@@ -18,6 +18,7 @@
 //! A [`Proxy`] between the two holds or loses requests, so that no test depends on timing.
 
 mod browser;
+pub mod class;
 mod http;
 mod process;
 mod proxy;
@@ -25,7 +26,7 @@ mod sandbox;
 mod server;
 mod webdriver;
 
-pub use browser::{BACKSPACE, Browser, CTRL_Z, DOWN, ENTER};
+pub use browser::{BACKSPACE, Browser, CTRL_Y, CTRL_Z, DOWN, ENTER};
 pub use http::{Reply, agent};
 pub use proxy::{Network, Proxy};
 pub use sandbox::{MODELS, Output, Row, Sandbox, number, rows};

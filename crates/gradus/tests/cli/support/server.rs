@@ -54,10 +54,48 @@ impl Server {
     #[track_caller]
     pub fn submit(&self, page: &Reply, action: &str, typed: &[(&str, &str)]) -> Reply {
         let form = page.form(action);
-        let mut fields: Vec<_> = form.fields.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        fields.retain(|(name, _)| typed.iter().all(|(typed_name, _)| typed_name != name));
-        fields.extend(typed);
-        self.post(&form.action, &fields)
+        self.post(&form.action, &form.with(typed))
+    }
+
+    /// Sends a page's form that only asks for another page, such as a preview.
+    #[track_caller]
+    pub fn ask(&self, page: &Reply, route: &str, typed: &[(&str, &str)]) -> Reply {
+        let form = page.form(route);
+        Reply::read(agent().get(self.url(&form.action)).query_pairs(form.with(typed)).call())
+    }
+
+    /// Follows the page's first link with this text.
+    #[track_caller]
+    pub fn follow(&self, page: &Reply, text: &str) -> Reply {
+        self.get(page.links(text).first().unwrap_or_else(|| panic!("no link {text:?} in {}", page.text())))
+    }
+
+    /// Confirms a preview, which must succeed.
+    #[track_caller]
+    pub fn confirm(&self, preview: &Reply, typed: &[(&str, &str)]) -> Reply {
+        let route = preview.url.strip_prefix(&self.start_url).unwrap().split('?').next().unwrap();
+        let reply = self.submit(preview, route, typed);
+        assert_eq!(reply.status, 200, "{}", reply.text());
+        reply
+    }
+
+    /// Presses a draft's "Add to the course".
+    #[track_caller]
+    pub fn press_add(&self, draft: &Reply, typed: &[(&str, &str)]) -> Reply {
+        draft.assert_shows(&["Add to the course"]);
+        self.post("settle", &draft.form("draft").with(typed))
+    }
+
+    /// Every row of a list, from this page of it on. The page must have no other list with several pages.
+    pub fn all_rows(&self, first_page: &Reply, list: &str) -> Vec<Vec<String>> {
+        let mut rows = first_page.table(list);
+        let mut next = first_page.link("Next");
+        while let Some(url) = next {
+            let page = self.get(&url);
+            rows.extend(page.table(list));
+            next = page.link("Next");
+        }
+        rows
     }
 
     /// Uploads files of the sandbox, as dropping them does.

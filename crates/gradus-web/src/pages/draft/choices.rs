@@ -1,0 +1,169 @@
+//! The teacher's choices on how to read dropped files, from the fields of the draft's form.
+//!
+//! A field about one file has that file's index in its name, as in `sheet-0` and `column-0-grader`. The same field
+//! without an index holds for every file that has none of its own.
+
+use std::path::Path;
+
+use gradus_course::{Draft, MissingReviews};
+use gradus_io::{Content, FileOptions, MatrixRows, Sources};
+
+use crate::http_error::{HttpError, HttpResult};
+use crate::request::Request;
+use crate::upload::{FileOutline, Upload};
+
+/// What a file can hold, each with its label, which is also its value in the field `part`.
+pub(super) const FILE_KINDS: [(Content, &str); 7] = [
+    (Content::Reviews, "Peer reviews"),
+    (Content::Grades, "My own grades"),
+    (Content::Roster, "Roster"),
+    (Content::Scales, "Scales"),
+    (Content::Essays, "Essays"),
+    (Content::ScoredEssays, "Essays with my grades"),
+    (Content::Material, "Course material"),
+];
+/// Who can be in a matrix's rows, each with its value in the field `side`.
+pub(super) const MATRIX_ROWS: [(MatrixRows, &str); 2] =
+    [(MatrixRows::Graders, "graders"), (MatrixRows::Authors, "authors")];
+/// The values of the field `missing`. Blank leaves it to gradus.
+const MISSING_REVIEWS: [(MissingReviews, &str); 2] =
+    [(MissingReviews::Keep, "keep"), (MissingReviews::Withdraw, "withdraw")];
+
+/// How one file is read, and what else could be chosen for it.
+pub(super) struct FileChoices<'a> {
+    pub index: usize,
+    pub name: &'a str,
+    pub outline: &'a FileOutline,
+    /// What it seems to hold.
+    pub guessed_kind: Content,
+    /// What the teacher says that it holds.
+    pub chosen_kind: Option<Content>,
+    /// The headers of the chosen sheet. Empty unless it is read as a table.
+    pub headers: Vec<String>,
+    /// The columns that a header can be chosen for.
+    pub columns: &'static [&'static str],
+    pub options: FileOptions,
+}
+
+impl<'a> FileChoices<'a> {
+    /// One for each file, in the draft's order.
+    pub fn all(upload: &'a Upload, request: &Request) -> Vec<Self> {
+        let mut kinds = request.values("part").into_iter().map(|label| option_of(&FILE_KINDS, label));
+        let mut files: Vec<Self> = Vec::new();
+        for index in 0..upload.outlines.len() {
+            files.push(Self::new(upload, request, index, kinds.next().flatten()));
+        }
+        let is_of_essays = files.iter().any(|file| is_for_essays(file.kind()));
+        for file in &mut files {
+            file.choose_columns(request, is_of_essays);
+        }
+        files
+    }
+
+    fn new(upload: &'a Upload, request: &Request, index: usize, chosen_kind: Option<Content>) -> Self {
+        let (name, first_guess) = &upload.draft.files[index];
+        let outline = &upload.outlines[index];
+        let mut file = Self {
+            index,
+            name,
+            outline,
+            guessed_kind: *first_guess,
+            chosen_kind,
+            headers: outline.headers.clone(),
+            columns: &[],
+            options: FileOptions::default(),
+        };
+        // A sheet's name may start or end with a space.
+        let own_sheet = request.values(&format!("sheet-{index}")).pop().filter(|sheet| !sheet.is_empty());
+        if let Some(sheet) = own_sheet.or(request.optional("sheet")).filter(|_| !outline.sheets.is_empty()) {
+            let held = upload.draft.held();
+            file.guessed_kind = held.guess_sheet(Path::new(name), Some(sheet));
+            file.headers = held.headers_of(Path::new(name), Some(sheet));
+            file.options.sheet = Some(sheet.to_owned());
+        }
+        let side = request.optional(&format!("side-{index}")).unwrap_or(request.text("side"));
+        file.options.matrix_rows = option_of(&MATRIX_ROWS, side);
+        if let Some((field, kind)) = file.member_exception() {
+            let members = request.values(&format!("{field}-{index}"));
+            file.options.members = members.into_iter().map(|member| (member.to_owned(), kind)).collect();
+        }
+        file
+    }
+
+    /// A header that the file lacks was chosen for another sheet, and is left out.
+    fn choose_columns(&mut self, request: &Request, is_of_essays: bool) {
+        self.columns = match self.kind() {
+            Content::Reviews => &Sources::COLUMNS,
+            Content::Grades if is_of_essays => &["id", "grade"],
+            Content::Grades => &["assignment", "submission", "grade"],
+            Content::Scales => &["assignment", "min", "max", "teacher_min", "teacher_max"],
+            Content::Essays if !self.outline.is_prose => &["id", "text"],
+            Content::ScoredEssays => &["id", "text", "grade"],
+            _ => &[],
+        };
+        for &column in self.columns {
+            let own = request.optional(&format!("column-{}-{column}", self.index));
+            let chosen = own.or(request.optional(&format!("column-{column}")));
+            if let Some(header) = self.headers.iter().find(|header| Some(header.trim()) == chosen) {
+                self.options.columns.push((column.to_owned(), header.clone()));
+            }
+        }
+    }
+
+    pub fn kind(&self) -> Content {
+        self.chosen_kind.unwrap_or(self.guessed_kind)
+    }
+
+    /// For a zip: the start of the field that names members which are not what the rest are, and what those are.
+    pub fn member_exception(&self) -> Option<(&'static str, Content)> {
+        match self.kind() {
+            _ if self.outline.members.is_empty() => None,
+            Content::Essays => Some(("material", Content::Material)),
+            Content::Material => Some(("work", Content::Essays)),
+            _ => None,
+        }
+    }
+
+    pub fn is_chosen(&self, column: &str, header: &str) -> bool {
+        self.options.columns.iter().any(|(ours, theirs)| ours == column && theirs == header)
+    }
+
+    pub fn guessed_label(&self) -> &'static str {
+        FILE_KINDS.iter().find(|(kind, _)| *kind == self.guessed_kind).map_or("", |(_, label)| label)
+    }
+}
+
+fn is_for_essays(kind: Content) -> bool {
+    matches!(kind, Content::Essays | Content::ScoredEssays | Content::Material)
+}
+
+/// The dropped files with all that the form says of them.
+pub(super) fn chosen_draft(upload: &Upload, files: &[FileChoices<'_>], request: &Request) -> HttpResult<Draft> {
+    let mut draft = upload.draft.clone();
+    for file in files {
+        draft.files[file.index].1 = file.kind();
+        if file.options != FileOptions::default() {
+            draft.file_options.insert(file.name.to_owned(), file.options.clone());
+        }
+    }
+    draft.assignment = request.optional("name").map(str::to_owned);
+    for (name_in_files, name) in assignment_names(request) {
+        draft.assignment_names.insert(name_in_files.to_owned(), name.to_owned());
+    }
+    draft.missing_reviews = option_of(&MISSING_REVIEWS, request.text("missing")).unwrap_or_default();
+    draft.scale = request.scale("min", "max")?;
+    draft.teacher_scale = request.scale("teacher-min", "teacher-max")?;
+    let labels = request.optional("labels").map(str::parse).transpose();
+    draft.labels = labels.map_err(HttpError::invalid)?;
+    Ok(draft)
+}
+
+/// For files with several assignments: what the files call each, and what the teacher does, which may be blank.
+pub(super) fn assignment_names(request: &Request) -> impl Iterator<Item = (&str, &str)> {
+    request.values("name-in-files").into_iter().zip(request.values("name-in-course"))
+}
+
+/// The option of a drop-down list that has this label.
+fn option_of<T: Copy>(options: &[(T, &str)], chosen: &str) -> Option<T> {
+    options.iter().find(|(_, label)| *label == chosen).map(|(option, _)| *option)
+}
