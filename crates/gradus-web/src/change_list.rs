@@ -61,8 +61,14 @@ fn row(layout: &Layout, change: &GradeChange) -> ChangeRow {
     }
 }
 
+/// A change on one line, as in `Published grade: 13.84 → 11.62`.
+pub(crate) fn headline(change: &GradeChange) -> String {
+    let side = |grade: Option<PastGrade>| if grade.is_some() { grade_text(change, grade) } else { "none".to_owned() };
+    format!("{}: {} → {}", kind_name(change.kind), side(change.was), side(change.now))
+}
+
 /// One side of a change. It has the top of its scale if the other side is on another.
-pub(crate) fn grade_text(change: &GradeChange, grade: Option<PastGrade>) -> String {
+fn grade_text(change: &GradeChange, grade: Option<PastGrade>) -> String {
     let number = display::two_decimals(&grade.map(|grade| grade.value));
     match grade.and_then(|grade| grade.scale) {
         Some(scale) if is_conversion(change) => format!("{number} of {}", scale.max()),
@@ -75,7 +81,7 @@ fn is_conversion(change: &GradeChange) -> bool {
 }
 
 /// Which of a submission's grades is meant, as the teacher is told.
-pub(crate) fn kind_name(kind: GradeKind) -> &'static str {
+fn kind_name(kind: GradeKind) -> &'static str {
     if kind == GradeKind::Published { "Published grade" } else { "Your grade" }
 }
 

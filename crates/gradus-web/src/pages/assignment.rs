@@ -84,8 +84,8 @@ pub fn propose_scales(state: &AppState, request: &Request) -> HttpResult<Proposa
     let explanation = "Your grades and the published ones are converted to your new scale, as listed here. The model's \
                        grades follow it.";
     Ok(Proposal {
-        question: format!("Change the scale of {name} to {}?", display::scales(&scales)),
-        explanation: vec![explanation.to_owned()],
+        question: format!("Change the scale of {name}?"),
+        explanation: vec![format!("It will be {}.", display::scales(&scales)), explanation.to_owned()],
         button: "Change the scale".to_owned(),
         outcome: format!("The scale of {name} is now {}.", display::scales(&scales)),
         ..proposal(plan, name)

@@ -59,7 +59,7 @@ fn a_file_that_changes_a_published_students_grade_is_previewed_and_can_be_taken_
     course.press_add(&draft, &[("note", "Copied")]);
 
     let page = course.student("week", "s3");
-    page.assert_shows(&["Your grade: – → 0.50", "imported mine.csv", "Why: Copied", "The published grade is still"]);
+    page.assert_shows(&["Your grade: none → 0.50", "imported mine.csv", "Why: Copied", "The published grade is still"]);
     course.confirm(&course.follow(&page, "Take back…"), &[]);
     assert_eq!(course.grades("week")["s3"], (published, "published".to_owned()));
 }
@@ -146,9 +146,9 @@ fn an_override_is_taken_back_on_its_own_after_others_were_graded() {
         course.give("week", student, "6");
     }
     let page = course.student("week", "s0");
-    page.assert_shows(&["Your grade: – → 2.00", "teacher gave 2", "Why: On appeal", " UTC"]);
+    page.assert_shows(&["Your grade: none → 2.00", "teacher gave 2", "Why: On appeal", " UTC"]);
     let taken_back = course.confirm(&course.follow(&page, "Take back…"), &[]);
-    taken_back.assert_shows(&["Your grade: 2.00 → –", "teacher took back 2"]);
+    taken_back.assert_shows(&["Your grade: 2.00 → none", "teacher took back 2"]);
     assert_eq!([course.source("week", "s0"), course.source("week", "s3")], ["model", "teacher"]);
 
     course.confirm(&course.follow(&taken_back, "Restore…"), &[]).assert_shows(&["teacher restored 2"]);

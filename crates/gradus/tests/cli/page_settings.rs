@@ -100,7 +100,7 @@ fn a_rounding_step_is_for_one_assignment_and_must_fit_its_scale() {
 fn a_half_is_rounded_the_same_way_on_the_page_and_in_the_gradebook() {
     let course = TestCourse::with_week();
     course.give("week", "s0", "4.125").assert_shows(&["Saved 4.13"]);
-    course.student("week", "s0").assert_shows(&["4.13 of 10", "– → 4.13"]);
+    course.student("week", "s0").assert_shows(&["4.13 of 10", "none → 4.13"]);
     assert_eq!(course.get("class").table("list")[0][..2], ["s0", "4.13"]);
     assert!(course.get("release").table("changes").iter().any(|row| row[0] == "s0" && row[3] == "4.13"));
     let students = each(0..STUDENTS, |number| format!("Someone {number},s{number},A,\n"));
