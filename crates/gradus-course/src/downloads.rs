@@ -1,9 +1,11 @@
 //! What the teacher takes away from one assignment.
 
-use gradus_io::{FilledGradebook, Gradebook, zipped};
+use gradus_core::Scale;
+use gradus_core::rounding::tidy;
+use gradus_io::{FilledGradebook, Gradebook, GradebookGrade, zipped};
 use gradus_report::{Selection, gradebook_grades, grades_table, handouts, html_report};
 
-use crate::error::Result;
+use crate::error::{CourseError, Result};
 use crate::snapshot::Snapshot;
 
 /// A file's name takes at most this many characters of its assignment's.
@@ -61,11 +63,35 @@ impl Snapshot {
 
     /// Fills one assignment's grades into a platform's gradebook. They are converted to the column's maximum.
     pub fn fill_gradebook(&self, assignment: &str, gradebook: &Gradebook) -> Result<FilledGradebook> {
+        self.fill(assignment, gradebook, &gradebook_grades(self.result(assignment)?))
+    }
+
+    /// Fills in a column whose maximum the file does not state, as Moodle's gradebook does not. Each grade keeps its
+    /// share of the maximum. A maximum that the file does state outranks this one.
+    pub fn fill_gradebook_out_of(
+        &self,
+        assignment: &str,
+        gradebook: &Gradebook,
+        maximum: f64,
+    ) -> Result<FilledGradebook> {
         let result = self.result(assignment)?;
+        let highest_grade = result.scale.max();
+        if Scale::new(0.0, maximum).is_err() || highest_grade <= 0.0 {
+            let message = format!("grades up to {highest_grade} cannot be converted to a maximum of {maximum}");
+            return Err(CourseError::Refused(message));
+        }
+        let mut grades = gradebook_grades(result);
+        for grade in &mut grades {
+            grade.grade = tidy(grade.grade * maximum / highest_grade);
+            grade.out_of = Some(maximum);
+        }
+        self.fill(assignment, gradebook, &grades)
+    }
+
+    fn fill(&self, assignment: &str, gradebook: &Gradebook, grades: &[GradebookGrade]) -> Result<FilledGradebook> {
         let mut gradebook = gradebook.clone();
         gradebook.assignment = Some(assignment.to_owned());
         gradebook.convert = true;
-        let grades = gradebook_grades(result);
-        Ok(gradebook.fill(&grades, &self.results().records().people)?)
+        Ok(gradebook.fill(grades, &self.results().records().people)?)
     }
 }
