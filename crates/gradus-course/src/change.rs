@@ -5,6 +5,8 @@
 use std::collections::BTreeSet;
 
 use gradus_core::records::Id;
+use gradus_core::rounding::tidy;
+use gradus_grade::sort_key;
 use gradus_store::{Decision, Entry, GradeKind, HistoryRow, PastGrade, WorkKey};
 
 use crate::state::State;
@@ -65,16 +67,17 @@ impl GradeChange {
     fn size(&self) -> f64 {
         let share = |grade: PastGrade| grade.scale.map_or(0.0, |scale| scale.share_of(grade.value));
         match (self.before(), self.after()) {
-            (Some(before), Some(after)) => (share(after) - share(before)).abs(),
+            (Some(before), Some(after)) => tidy((share(after) - share(before)).abs()),
             (Some(_), None) => f64::INFINITY,
             (None, _) => f64::NEG_INFINITY,
         }
     }
 }
 
-/// The rows as changes, the largest first.
+/// The rows as changes, the largest first, and those of one size by name.
 pub(crate) fn largest_first(rows: &[HistoryRow], states: &[&State]) -> Vec<GradeChange> {
     let mut changes: Vec<GradeChange> = rows.iter().map(|row| GradeChange::new(row, states)).collect();
+    changes.sort_by_cached_key(|change| sort_key(&change.title));
     changes.sort_by(|a, b| b.size().total_cmp(&a.size()));
     changes
 }

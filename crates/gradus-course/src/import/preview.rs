@@ -1,6 +1,7 @@
 //! What the teacher is shown of an import before it is made.
 
 use gradus_core::records::Assignment;
+use gradus_core::rounding::hundredths;
 use gradus_core::{Diagnostic, Records, Scales};
 use gradus_store::Import;
 
@@ -58,7 +59,7 @@ pub struct SampleRow {
     pub submission: String,
     /// The reviewer, likewise. It is `you` for a grade of the teacher's, and empty for an essay.
     pub grader: String,
-    /// The grade, or the beginning of the essay.
+    /// The grade to two decimals, or the beginning of the essay.
     pub value: String,
 }
 
@@ -78,11 +79,11 @@ pub(super) fn sample(import: &Import, people: &Records) -> Vec<SampleRow> {
             if let Some(work) = submission.work.as_ref().filter(|_| part.records.has_essays) {
                 add("", work.text.chars().take(SAMPLE_CHARS).collect());
             } else if let Some(staff_grade) = &submission.staff_grade {
-                add("you", staff_grade.grade.to_string());
+                add("you", hundredths(staff_grade.grade).to_string());
             }
             for review in &submission.reviews {
                 if let Some(grade) = review.grade {
-                    add(people.display_name(&review.grader), grade.to_string());
+                    add(people.display_name(&review.grader), hundredths(grade).to_string());
                 }
             }
             if rows.len() >= SAMPLE_ROWS {
