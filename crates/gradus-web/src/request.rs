@@ -119,6 +119,12 @@ impl Request {
         self.optional("plan")
     }
 
+    /// A number that the teacher may have typed, with a decimal point or comma. `advice` is the error for other text.
+    pub fn decimal(&self, name: &str, advice: &str) -> HttpResult<Option<f64>> {
+        let number = self.optional(name).map(|text| text.replace(',', ".").parse()).transpose();
+        number.map_err(|_| HttpError::invalid(advice))
+    }
+
     /// The scale in two fields, of which the lower may be blank for 0. Nothing if the upper is blank.
     pub fn scale(&self, min_field: &str, max_field: &str) -> HttpResult<Option<Scale>> {
         let min = self.optional(min_field).unwrap_or("0");

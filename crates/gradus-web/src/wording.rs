@@ -1,7 +1,7 @@
 //! The libraries' diagnostics and errors in the page's words: each remedy names the control that applies it.
 
-use gradus_core::Diagnostic;
-use gradus_core::diagnostic::{Remedy, Span, spans};
+use gradus_core::diagnostic::{Kind, Remedy, Span, spans};
+use gradus_core::{Diagnostic, Records};
 use gradus_course::CourseError;
 
 /// Which controls the teacher has at hand where a message is shown.
@@ -13,12 +13,22 @@ pub(crate) enum Controls {
     Tabs,
 }
 
+/// The kinds of diagnostic whose quoted values are ids and names. Others quote grades, which may look like an id.
+const KINDS_ABOUT_PEOPLE: [Kind; 4] = [Kind::NoGrade, Kind::Superseded, Kind::Identity, Kind::Group];
+
 /// A diagnostic as a sentence: its place, what happened, and what to do.
 pub(crate) fn diagnostic(diagnostic: &Diagnostic, controls: Controls) -> String {
+    diagnostic_with_names(diagnostic, controls, &Records::default())
+}
+
+/// A [`diagnostic`] in which each quoted id of one of these people is followed by their name.
+pub(crate) fn diagnostic_with_names(diagnostic: &Diagnostic, controls: Controls, people: &Records) -> String {
+    let is_about_people = KINDS_ABOUT_PEOPLE.contains(&diagnostic.kind);
     let text = diagnostic.worded_without_place(|remedy| word_remedy(remedy, controls));
+    let text = with_quotation_marks(&text, Some(people).filter(|_| is_about_people));
     match &diagnostic.place {
-        Some(place) => format!("{place}: {}", with_full_stop(with_quotation_marks(&text))),
-        None => sentence(&text),
+        Some(place) => format!("{place}: {}", with_full_stop(text)),
+        None => with_full_stop(with_capital(text)),
     }
 }
 
@@ -39,19 +49,25 @@ pub(crate) fn error(error: &CourseError, controls: Controls) -> String {
 
 /// A message with a capital, a full stop, and the values that it quotes in quotation marks.
 pub(crate) fn sentence(message: &str) -> String {
-    let mut text = with_quotation_marks(message);
+    with_full_stop(with_capital(with_quotation_marks(message, None)))
+}
+
+fn with_quotation_marks(message: &str, people: Option<&Records>) -> String {
+    let show = |span| match span {
+        Span::Plain(words) => words.to_owned(),
+        Span::Quoted(value) => match people.map(|people| people.display_name(value)) {
+            Some(name) if name != value => format!("“{value}” ({name})"),
+            _ => format!("“{value}”"),
+        },
+    };
+    spans(message).into_iter().map(show).collect()
+}
+
+fn with_capital(mut text: String) -> String {
     if let Some(first) = text.get_mut(..1) {
         first.make_ascii_uppercase();
     }
-    with_full_stop(text)
-}
-
-fn with_quotation_marks(message: &str) -> String {
-    let show = |span| match span {
-        Span::Plain(words) => words.to_owned(),
-        Span::Quoted(value) => format!("“{value}”"),
-    };
-    spans(message).into_iter().map(show).collect()
+    text
 }
 
 fn with_full_stop(mut text: String) -> String {
@@ -95,7 +111,8 @@ fn word_remedy(remedy: &Remedy, controls: Controls) -> String {
 mod tests {
     use std::path::Path;
 
-    use gradus_core::diagnostic::{Kind, Place};
+    use gradus_core::diagnostic::Place;
+    use gradus_core::records::Person;
 
     use super::*;
 
@@ -104,6 +121,15 @@ mod tests {
         let fault = Diagnostic::error(Kind::OffScale, "`85` is outside 0..10").with_remedy(Remedy::GiveScale);
         assert_eq!(diagnostic(&fault, Controls::Draft), "“85” is outside 0..10: give the scale below.");
         assert_eq!(diagnostic(&fault, Controls::Tabs), "“85” is outside 0..10: change the scale under Settings.");
+    }
+
+    #[test]
+    fn an_id_gets_its_name_and_a_grade_that_looks_like_an_id_does_not() {
+        let mut people = Records::default();
+        people.people.insert("85".into(), Person::named("Ana Lima"));
+        let worded = |kind| diagnostic_with_names(&Diagnostic::skipped(kind, "`85` is odd"), Controls::Tabs, &people);
+        assert_eq!(worded(Kind::NoGrade), "“85” (Ana Lima) is odd.");
+        assert_eq!(worded(Kind::OffScale), "“85” is odd.");
     }
 
     #[test]

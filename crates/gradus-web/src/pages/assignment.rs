@@ -81,7 +81,7 @@ pub fn propose_scales(state: &AppState, request: &Request) -> HttpResult<Proposa
     let teacher = teacher.ok_or_else(|| HttpError::invalid("give the highest grade"))?;
     let scales = Scales::new(peer.unwrap_or(teacher), teacher);
     let plan = state.course().plan_scales(name, scales)?;
-    let explanation = "Your grades and the published ones are converted to your new scale, as listed here. The model's \
+    let explanation = "Your grades and the published ones go onto your new scale as listed here. The model's \
                        grades follow it.";
     Ok(Proposal {
         question: format!("Change the scale of {name}?"),

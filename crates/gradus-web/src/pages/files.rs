@@ -32,9 +32,10 @@ struct FilesPage {
 impl FilesPage {
     /// An import's warnings, and then its skipped rows.
     fn remarks(&self, import: &Import) -> Vec<String> {
+        let people = self.layout.results().records();
         let worded = |severity: Severity| {
             let matching = import.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
-            matching.map(|diagnostic| wording::diagnostic(diagnostic, Controls::Tabs))
+            matching.map(|diagnostic| wording::diagnostic_with_names(diagnostic, Controls::Tabs, people))
         };
         let skipped = worded(Severity::Skipped).map(|reason| format!("Skipped: {reason}"));
         worded(Severity::Warning).chain(skipped).collect()

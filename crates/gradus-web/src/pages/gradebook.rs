@@ -31,6 +31,8 @@ struct GradebookPage<'a> {
     /// The headers of the columns that can take grades.
     headers: Vec<String>,
     download_url: Url,
+    /// The top of the assignment's scale.
+    highest_grade: f64,
     unpublished_count: usize,
 }
 
@@ -57,8 +59,8 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         return empty::show(layout);
     }
     let file = cached_file(state, request)?;
-    let download_url =
-        layout.download_url("gradebook").with("id", request.text("id")).with("column", request.text("column"));
+    let with_choice = |url: Url, field| url.with(field, request.text(field));
+    let download_url = ["id", "column", "out-of"].into_iter().fold(layout.download_url("gradebook"), with_choice);
     let filled = fill(layout, request, &file);
     render(&GradebookPage {
         layout,
@@ -68,6 +70,7 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         filled: filled.map_err(|error| error.message),
         headers: gradebook(&file).grade_columns(),
         download_url,
+        highest_grade: layout.assignment()?.scale.max(),
         unpublished_count: count_to_publish(layout.assignment()?, PublishScope::Pending),
     })
 }
@@ -80,13 +83,17 @@ pub(super) fn cached_file(state: &AppState, request: &Request) -> HttpResult<Arc
 pub(super) fn fill(layout: &Layout, request: &Request, file: &UploadedFile) -> HttpResult<FilledGradebook> {
     let mut gradebook = gradebook(file);
     gradebook.column = request.optional("column").map(str::to_owned);
-    Ok(layout.current_snapshot()?.fill_gradebook(&layout.assignment_name, &gradebook)?)
+    let snapshot = layout.current_snapshot()?;
+    let assignment = &layout.assignment_name;
+    Ok(match request.decimal("out-of", "give the column's maximum as a number, or leave it empty")? {
+        Some(maximum) => snapshot.fill_gradebook_out_of(assignment, &gradebook, maximum)?,
+        None => snapshot.fill_gradebook(assignment, &gradebook)?,
+    })
 }
 
 fn gradebook(file: &UploadedFile) -> Gradebook {
     let mut gradebook = Gradebook::new(&file.name);
     gradebook.held.insert(&file.name, &file.bytes[..]);
-    gradebook.convert = true;
     gradebook
 }
 

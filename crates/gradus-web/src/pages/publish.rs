@@ -98,8 +98,7 @@ fn check_seen_revision(request: &Request, revision: i64) -> HttpResult<()> {
 pub fn set_rounding(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = state.layout(request, Some(Tab::Publish), Wait::Never)?;
     let name = &layout.assignment_name;
-    let step = request.optional("step").map(|step| step.replace(',', ".").parse::<f64>()).transpose();
-    let step = step.map_err(|_| HttpError::invalid("give a number such as 0.5, or leave it empty"))?;
+    let step = request.decimal("step", "give a number such as 0.5, or leave it empty")?;
     let revision = state.course().round(name, step, request.seen_revision()?)?;
     let text = match step {
         Some(step) => format!("The model's grades in {name} are rounded to {step}."),

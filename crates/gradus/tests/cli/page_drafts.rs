@@ -164,6 +164,15 @@ fn each_file_has_its_own_columns() {
     assert_eq!(course.grade("week", "s1"), 3.0);
 }
 
+#[test]
+fn a_file_that_was_dropped_by_mistake_can_be_left_out() {
+    let course = TestCourse::empty();
+    let draft = course.drop_files(&[("notes.txt", MATERIAL), ("week.csv", &week(1))]);
+    assert!(!draft.text().contains("Add to the course"));
+    course.add_draft(&course.ask(&draft, "draft", &[("part", "Leave it out"), ("part", "")]));
+    assert!(!course.get("files").text().contains("notes.txt"));
+}
+
 /// A zip of six essays and the chapter that they are about.
 fn essays_with_chapter() -> Vec<u8> {
     let names: Vec<String> = (0..6).map(|number| format!("e{number}.txt")).collect();
@@ -200,9 +209,8 @@ fn the_same_material_serves_another_class() {
 #[test]
 fn the_teachers_own_file_is_warned_of_only_for_ids_that_the_assignment_lacks() {
     let course = TestCourse::with_week();
-    let has_warning = |table: &str| course.drop_files(&[("mine.csv", table)]).text().contains("check the ids");
+    let has_warning = |table: &str| course.drop_files(&[("mine.csv", table)]).main().contains("class=\"warning");
     assert!(!has_warning("submission,grade\ns1,7\ns2,4\n"));
-    assert!(!course.drop_files(&[("mine.csv", "submission,grade\ns1,7\n")]).text().contains("spell"));
     assert!(has_warning("submission,grade\ns1,7\nz2,4\n"));
 }
 

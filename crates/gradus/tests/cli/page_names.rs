@@ -1,6 +1,6 @@
 //! Students' names on the page, and the names of what is downloaded.
 
-use crate::exports::each;
+use crate::exports::{each, tar_gz, workshop};
 use crate::support::class::{STUDENTS, TestCourse, edited, week};
 
 /// The name of `s0`.
@@ -60,6 +60,38 @@ fn every_list_is_searched_by_name_in_any_order_and_without_accents() {
         let rows = course.get(&page).table(list);
         assert!(rows.len() == 1 && rows[0].join(" ").contains(NAME), "{page}: {rows:?}");
     }
+}
+
+#[test]
+fn a_moodle_backup_goes_from_upload_to_gradebook_with_names() {
+    let assessment = |id: usize| {
+        format!("<assessment><reviewerid>{id}</reviewerid><weight>1</weight><grade>70</grade></assessment>")
+    };
+    let submissions = each(1..=3, |id| {
+        format!(
+            "<submission><authorid>{id}</authorid><assessments>{}</assessments></submission>",
+            assessment(id % 3 + 1)
+        )
+    });
+    let users = each([(1, "Zoë"), (2, "Ana"), (3, "Bo")], |(id, name)| {
+        format!(
+            "<user id=\"{id}\"><firstname>{name}</firstname><lastname>Lima</lastname><email>s{id}@example.org</email></user>"
+        )
+    });
+    let backup = tar_gz(&[
+        ("activities/workshop_7/workshop.xml", workshop("Essay", "rubric", &submissions)),
+        ("users.xml", format!("<users>{users}</users>")),
+    ]);
+    let course = TestCourse::empty();
+    course.add_draft(&course.drop_files(&[("course.mbz", &backup)])).assert_shows(&["Ana Lima", "Zoë Lima"]);
+    course.give("Essay", "s1@example.org", "9").assert_shows(&["Saved 9 for Zoë Lima"]);
+    course.publish("Essay");
+
+    let students = each(1..=3, |id| format!("s{id}@example.org,-\n"));
+    course.sandbox.write("book.csv", &format!("Email address,Workshop: Essay (submission) (Real)\n{students}"));
+    let gradebook = course.upload("fill?a=Essay", &course.sandbox, &["book.csv"]);
+    assert_eq!(gradebook.table("list")[0][0], "Zoë Lima");
+    course.follow(&gradebook, "Download the gradebook").assert_has(&["s1@example.org,9.00"]);
 }
 
 #[test]

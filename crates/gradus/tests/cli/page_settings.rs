@@ -49,6 +49,17 @@ fn a_gradebook_column_with_another_maximum_needs_no_change_of_scale() {
     course.sandbox.write("book.csv", &format!("Student,ID,Section,week (11)\nPoints Possible,,,100\n{students}"));
     let filled = course.upload("fill?a=week", &course.sandbox, &["book.csv"]);
     course.follow(&filled, "Download the gradebook").assert_has(&["s0,A,35.00"]);
+
+    // Moodle's gradebook does not state the maximum.
+    let students = each(0..STUDENTS, |number| format!("s{number},-\n"));
+    course.sandbox.write("book.csv", &format!("ID number,Assignment: week (Real)\n{students}"));
+    let unconverted = course.upload("fill?a=week", &course.sandbox, &["book.csv"]);
+    course.follow(&unconverted, "Download the gradebook").assert_has(&["s0,7.00"]);
+    let converted = course.ask(&unconverted, "gradebook", &[("out-of", "100")]);
+    course.follow(&converted, "Download the gradebook").assert_has(&["s0,35.00"]);
+    for maximum in ["0", "NaN", "many"] {
+        assert_eq!(course.ask(&converted, "gradebook", &[("out-of", maximum)]).link("Download the gradebook"), None);
+    }
     assert_eq!(course.grade("week", "s0"), 7.0);
 }
 

@@ -22,6 +22,8 @@ pub(super) const FILE_KINDS: [(Content, &str); 7] = [
     (Content::ScoredEssays, "Essays with my grades"),
     (Content::Material, "Course material"),
 ];
+/// The value of `part` for a file that was dropped by mistake.
+pub(super) const LEFT_OUT: &str = "Leave it out";
 /// Who can be in a matrix's rows, each with its value in the field `side`.
 pub(super) const MATRIX_ROWS: [(MatrixRows, &str); 2] =
     [(MatrixRows::Graders, "graders"), (MatrixRows::Authors, "authors")];
@@ -38,6 +40,7 @@ pub(super) struct FileChoices<'a> {
     pub guessed_kind: Content,
     /// What the teacher says that it holds.
     pub chosen_kind: Option<Content>,
+    pub is_left_out: bool,
     /// The headers of the chosen sheet. Empty unless it is read as a table.
     pub headers: Vec<String>,
     /// The columns that a header can be chosen for.
@@ -48,19 +51,19 @@ pub(super) struct FileChoices<'a> {
 impl<'a> FileChoices<'a> {
     /// One for each file, in the draft's order.
     pub fn all(upload: &'a Upload, request: &Request) -> Vec<Self> {
-        let mut kinds = request.values("part").into_iter().map(|label| option_of(&FILE_KINDS, label));
+        let mut kind_labels = request.values("part").into_iter();
         let mut files: Vec<Self> = Vec::new();
         for index in 0..upload.outlines.len() {
-            files.push(Self::new(upload, request, index, kinds.next().flatten()));
+            files.push(Self::new(upload, request, index, kind_labels.next().unwrap_or_default()));
         }
-        let is_of_essays = files.iter().any(|file| is_for_essays(file.kind()));
-        for file in &mut files {
+        let is_of_essays = files.iter().any(|file| !file.is_left_out && is_for_essays(file.kind()));
+        for file in files.iter_mut().filter(|file| !file.is_left_out) {
             file.choose_columns(request, is_of_essays);
         }
         files
     }
 
-    fn new(upload: &'a Upload, request: &Request, index: usize, chosen_kind: Option<Content>) -> Self {
+    fn new(upload: &'a Upload, request: &Request, index: usize, kind_label: &str) -> Self {
         let (name, first_guess) = &upload.draft.files[index];
         let outline = &upload.outlines[index];
         let mut file = Self {
@@ -68,7 +71,8 @@ impl<'a> FileChoices<'a> {
             name,
             outline,
             guessed_kind: *first_guess,
-            chosen_kind,
+            chosen_kind: option_of(&FILE_KINDS, kind_label),
+            is_left_out: kind_label == LEFT_OUT,
             headers: outline.headers.clone(),
             columns: &[],
             options: FileOptions::default(),
@@ -117,7 +121,7 @@ impl<'a> FileChoices<'a> {
     /// For a zip: the start of the field that names members which are not what the rest are, and what those are.
     pub fn member_exception(&self) -> Option<(&'static str, Content)> {
         match self.kind() {
-            _ if self.outline.members.is_empty() => None,
+            _ if self.is_left_out || self.outline.members.is_empty() => None,
             Content::Essays => Some(("material", Content::Material)),
             Content::Material => Some(("work", Content::Essays)),
             _ => None,
@@ -140,8 +144,9 @@ fn is_for_essays(kind: Content) -> bool {
 /// The dropped files with all that the form says of them.
 pub(super) fn chosen_draft(upload: &Upload, files: &[FileChoices<'_>], request: &Request) -> HttpResult<Draft> {
     let mut draft = upload.draft.clone();
-    for file in files {
-        draft.files[file.index].1 = file.kind();
+    draft.files.clear();
+    for file in files.iter().filter(|file| !file.is_left_out) {
+        draft.files.push((file.name.to_owned(), file.kind()));
         if file.options != FileOptions::default() {
             draft.file_options.insert(file.name.to_owned(), file.options.clone());
         }

@@ -10,7 +10,7 @@ use axum::response::Response;
 use gradus_course::{Course, Draft, ImportPlan, Target};
 use gradus_io::Content;
 
-use self::choices::{FILE_KINDS, FileChoices, MATRIX_ROWS, assignment_names, chosen_draft};
+use self::choices::{FILE_KINDS, FileChoices, LEFT_OUT, MATRIX_ROWS, assignment_names, chosen_draft};
 use self::preview::{Preview, relation, tally};
 use crate::display;
 use crate::http_error::{HttpError, HttpResult};
@@ -90,7 +90,7 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         preview: import.map(|import| Preview::new(&layout, request, import)).map_err(|error| error.message),
         is_imported_before,
         names: name_boxes(request, &targets),
-        has_reviews: files.iter().any(|file| file.kind() == Content::Reviews),
+        has_reviews: files.iter().any(|file| !file.is_left_out && file.kind() == Content::Reviews),
         files,
     })
 }

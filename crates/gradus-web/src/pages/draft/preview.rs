@@ -42,7 +42,9 @@ impl Preview {
         let url = request.url("draft");
         let worded = |severity: Severity| -> Vec<String> {
             let matching = import.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity);
-            matching.map(|diagnostic| wording::diagnostic(diagnostic, Controls::Draft)).collect()
+            matching
+                .map(|diagnostic| wording::diagnostic_with_names(diagnostic, Controls::Draft, &import.people))
+                .collect()
         };
         let message_list =
             |id, severity| PagedList::builder(id, url.clone(), String::clone).build(request, worded(severity));

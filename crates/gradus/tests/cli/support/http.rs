@@ -59,7 +59,7 @@ impl Reply {
     }
 
     /// The page without its header, which has forms of its own.
-    fn main(&self) -> &str {
+    pub fn main(&self) -> &str {
         between(&self.body, "<main>", "</main>").unwrap_or(&self.body)
     }
 
