@@ -46,3 +46,10 @@ addEventListener('change', (event) => {
   // Until the new page has come, and if it does not, the list must name what is on screen.
   select.form?.reset();
 });
+
+// `data-outdates` has the id of what was worked out from a box. It is hidden while the box has other text.
+addEventListener('input', (event) => {
+  const box = event.target;
+  if (!(box instanceof HTMLInputElement && box.dataset.outdates)) return;
+  document.getElementById(box.dataset.outdates)?.toggleAttribute('hidden', box.value !== box.defaultValue);
+});

@@ -177,7 +177,18 @@ function onHistoryMove() {
   finishNavigation(true);
 }
 
-addEventListener('popstate', onHistoryMove);
+/** @returns {boolean} Whether the URL has only moved to another part of the page that is on screen. */
+function isMoveWithinPage() {
+  const [shownPage, shownPart] = shownUrl.split('#');
+  const [page, part] = location.href.split('#');
+  return page === shownPage && part !== shownPart;
+}
+
+addEventListener('popstate', () => {
+  // Loading the page again would lose what is typed into its form.
+  if (isMoveWithinPage() && !isBusy()) shownUrl = location.href;
+  else onHistoryMove();
+});
 
 // A page from the browser's back/forward cache has an old notice, and old grades.
 addEventListener('pageshow', (event) => {

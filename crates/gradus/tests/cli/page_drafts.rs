@@ -228,6 +228,10 @@ fn a_drafts_choices_take_effect_in_a_browser() {
 
     choose_file("week (1).csv", corrected_week().as_bytes());
     browser.check_page("corrected");
+    browser.fill("[name=note]", "Corrected");
+    browser.click("[href='#differences']");
+    browser.wait_until_idle();
+    assert_eq!(browser.value("[name=note]"), "Corrected");
     browser.follow("[name=missing] [value=keep]");
     browser.assert_shows(&["0 gone"]);
 

@@ -1,8 +1,8 @@
 //! An assignment's scales, rounding and name on the page, and joining and removing assignments.
 
 use crate::exports::each;
-use crate::support::Browser;
 use crate::support::class::{STUDENTS, TestCourse, reviews, week};
+use crate::support::{Browser, ENTER};
 
 /// A class on 0..20 in which `s0` has a typed 7, and all is published.
 fn published_out_of_twenty() -> TestCourse {
@@ -169,4 +169,14 @@ fn the_settings_and_their_previews_work_in_a_browser() {
     browser.check_page("decision");
     browser.go_to_tab("log");
     browser.check_page("decisions");
+
+    // A maximum that is typed and not yet applied must not seem to hold for the download.
+    let students = each(0..STUDENTS, |number| format!("s{number},-\n"));
+    course.sandbox.write("book.csv", &format!("ID number,Assignment: week (Real)\n{students}"));
+    browser.go_to_tab("publish");
+    browser.choose_file(&course.sandbox, "book.csv");
+    browser.fill("[name=out-of]", "10");
+    assert!(!browser.text("main").contains("Download the gradebook"));
+    browser.press(ENTER);
+    browser.assert_shows(&["Download the gradebook", "3.50"]);
 }
