@@ -71,8 +71,8 @@ pub fn propose(state: &AppState, request: &Request) -> HttpResult<Proposal> {
         PublishScope::All => format!("Replace the published grades of {name}?"),
         _ => format!("Publish {name}?"),
     };
-    let explanation = "Each of these grades is recorded with its explanation, and no model moves it afterwards. It goes \
-                       into the student's history, where you can take it back. Nothing is sent to anyone.";
+    let explanation = "Each of these grades is recorded with its explanation, and no model moves it afterwards. It \
+                       goes into the student's history, where you can take it back. Nothing is sent to anyone.";
     Ok(Proposal {
         plan,
         tab: Tab::Publish,

@@ -74,9 +74,8 @@ fn a_moodle_backup_goes_from_upload_to_gradebook_with_names() {
         )
     });
     let users = each([(1, "Zoë"), (2, "Ana"), (3, "Bo")], |(id, name)| {
-        format!(
-            "<user id=\"{id}\"><firstname>{name}</firstname><lastname>Lima</lastname><email>s{id}@example.org</email></user>"
-        )
+        let names = format!("<firstname>{name}</firstname><lastname>Lima</lastname>");
+        format!("<user id=\"{id}\">{names}<email>s{id}@example.org</email></user>")
     });
     let backup = tar_gz(&[
         ("activities/workshop_7/workshop.xml", workshop("Essay", "rubric", &submissions)),

@@ -43,6 +43,18 @@ fn a_new_scale_converts_every_grade_after_a_preview() {
 }
 
 #[test]
+fn a_new_scale_of_the_teachers_converts_grades_also_where_the_peers_scale_is_a_guess() {
+    let course = TestCourse::empty();
+    course.add(&[("week.csv", &week(1)), ("mine.csv", "submission,grade\ns1,6\n")], &[]);
+    course.give("week", "s0", "7");
+    course.publish("week");
+    let published = course.grade("week", "s2");
+    course.confirm(&course.ask(&course.get("settings"), "rescale", &[("teacher-max", "100")]), &[]);
+    assert_eq!([course.grade("week", "s0"), course.grade("week", "s1")], [70.0, 60.0]);
+    assert!((course.grade("week", "s2") - 10.0 * published).abs() < 0.01);
+}
+
+#[test]
 fn a_gradebook_column_with_another_maximum_needs_no_change_of_scale() {
     let course = published_out_of_twenty();
     let students = each(0..STUDENTS, |number| format!("Someone {number},s{number},A,\n"));
