@@ -105,7 +105,7 @@ impl Course {
             return Ok(Plan::new(&state));
         }
         let mut line = self.log_line(Action::Rescaled, assignment);
-        line.summary = format!("from {} to {}", describe_scales(old), describe_scales(scales));
+        line.summary = describe_change(old, scales);
         let decision = Decision::SetScales { assignment: current.heading.key, scales };
         let mut plan = Plan::of(&state, NewEntry::new(line, decision))?;
         if let Some(warning) = peer_scale_warning(current, scales) {
@@ -170,12 +170,10 @@ pub(crate) fn check_same_step(
     Ok(())
 }
 
-fn describe_scales(scales: Scales) -> String {
-    if scales.peer == scales.teacher {
-        scales.peer.to_string()
-    } else {
-        format!("{} for the peers and {} for the teacher", scales.peer, scales.teacher)
-    }
+fn describe_change(old: Scales, new: Scales) -> String {
+    let changes = [("the peers' scale", old.peer, new.peer), ("the teacher's scale", old.teacher, new.teacher)];
+    let changed = changes.into_iter().filter(|(_, old, new)| old != new);
+    changed.map(|(whose, old, new)| format!("{whose} from {old} to {new}")).collect::<Vec<_>>().join(", and ")
 }
 
 /// Says that the reviews which an assignment has would be read on another scale.

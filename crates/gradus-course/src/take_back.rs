@@ -60,7 +60,10 @@ impl Course {
         if let Decision::Grade { work, .. } = &original.decision
             && has_later_grade(state, original.revision, work)
         {
-            self.check_same_grade(state, work, original.revision)?;
+            let title = state.title(work).unwrap_or_else(|| work.submission.to_string());
+            return Err(CourseError::Conflict(format!(
+                "{title} has been given a later grade, perhaps in another tab, and that one stands: take it back first"
+            )));
         }
         let line = self.take_back_line(state, entry, only.as_ref());
         Ok(NewEntry::new(line, Decision::TakeBack { revision, only }))

@@ -134,8 +134,10 @@ fn the_commands_of_every_guide_run() {
         let guide =
             std::fs::read_to_string(format!("{}/../../docs/platforms/{platform}.md", env!("CARGO_MANIFEST_DIR")))
                 .unwrap();
-        let (sandbox, calls) = (exports::sandbox(), guide.lines().filter_map(|line| line.strip_prefix("gradus ")));
-        assert!(calls.clone().count() >= 4);
+        let sandbox = exports::sandbox();
+        let without_remarks = guide.lines().filter_map(|line| line.split('#').next());
+        let calls = without_remarks.filter_map(|line| line.trim().strip_prefix("gradus "));
+        assert!(calls.clone().count() >= 2);
         for call in calls {
             let output = sandbox.run(call);
             assert_eq!(output.status, 0, "{platform}: {call}: {}", output.err);

@@ -7,7 +7,7 @@ use gradus_core::diagnostic::{Kind, quoted};
 use gradus_core::records::{Criterion, Points, Work};
 use gradus_core::{Diagnostic, Scale};
 
-use super::report::{not_allocated, review_grade, warn_of_outsiders};
+use super::report::{not_allocated, outsiders_warning, review_grade};
 use super::users::Users;
 use super::xml::{self, Activity, Assessment, Dimension, Submission, Workshop, or_empty};
 use crate::cells;
@@ -65,8 +65,9 @@ pub(crate) fn read_backup(
             WorkshopReader::new(&name, &activity.workshop, &users).read(rows, findings);
         }
     });
-    if users.teachers.is_empty() {
-        warn_of_outsiders(path, std::slice::from_ref(&(first_row..rows.rows.len())), rows, findings);
+    let own_rows = first_row..rows.rows.len();
+    if let Some(warning) = outsiders_warning(path, &[own_rows], rows).filter(|_| users.teachers.is_empty()) {
+        findings.add(warning);
     }
     Ok(())
 }

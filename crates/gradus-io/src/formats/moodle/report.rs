@@ -57,18 +57,17 @@ pub(super) fn hidden_reviewer(path: &Path) -> Diagnostic {
 }
 
 /// A reviewer with no submission may be a teacher, which is never guessed. `ranges` are of the rows to look at.
-pub(super) fn warn_of_outsiders(path: &Path, ranges: &[Range<usize>], rows: &Rows, findings: &mut Findings) {
+pub(super) fn outsiders_warning(path: &Path, ranges: &[Range<usize>], rows: &Rows) -> Option<Diagnostic> {
     let all = || ranges.iter().flat_map(|range| &rows.rows[range.clone()]);
     let authors: HashSet<_> = all().map(|row| row.submission).collect();
     let by_outsiders =
         all().filter(|row| row.grade.is_some() && !row.role.is_teachers() && !authors.contains(&row.grader));
     let outsiders: BTreeSet<_> = by_outsiders.map(|row| rows.name(row.grader)).collect();
-    if !outsiders.is_empty() {
-        let message = format!("{} have no submission here, and count as students", listed(outsiders));
-        findings.add(
-            Diagnostic::warning(Kind::Identity, message).at(in_file(path)).with_remedy(Remedy::GiveTeachersGrades),
-        );
+    if outsiders.is_empty() {
+        return None;
     }
+    let message = format!("{} have no submission here, and count as students", listed(outsiders));
+    Some(Diagnostic::warning(Kind::Identity, message).at(in_file(path)).with_remedy(Remedy::GiveTeachersGrades))
 }
 
 /// The reports that have been read. They may be pages of one, so who has no submission shows only in all together.
@@ -100,8 +99,8 @@ impl Reports {
     }
 
     pub fn finish(self, rows: &Rows, findings: &mut Findings) {
-        if let Some(path) = &self.first_path {
-            warn_of_outsiders(path, &self.row_ranges, rows, findings);
+        if let Some(warning) = self.first_path.and_then(|path| outsiders_warning(&path, &self.row_ranges, rows)) {
+            findings.add(warning.with_advice("check that their work is on another page"));
         }
     }
 }
