@@ -168,7 +168,7 @@ fn fits(criterion: &mut Criterion) -> Result<()> {
     let class = class(50)?;
     let mut group = criterion.benchmark_group("fit, 50 students");
     group.sample_size(10);
-    for method in Method::ALL {
+    for &method in Method::ALL {
         let model = Settings::new(method).model()?;
         model.fit(&class, &Run::new(1).rough())?;
         group.bench_function(method.name(), |bench| bench.iter(|| model.fit(&class, &Run::new(1))));
