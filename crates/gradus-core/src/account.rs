@@ -15,17 +15,25 @@ pub struct Hearing {
     pub correction: f64,
     /// What the correction rests on, in words that name nobody.
     pub basis: String,
+    /// What is added to the review for lying far from the others, as a share of the scale.
+    pub tempering: f64,
 }
 
 impl Hearing {
     /// A review that counts in full, with this correction and the words that justify it.
     pub fn new(correction: f64, basis: impl Into<String>) -> Self {
-        Self { weight: 1.0, correction, basis: basis.into() }
+        Self { weight: 1.0, correction, basis: basis.into(), tempering: 0.0 }
     }
 
     /// Sets the review's weight, from 0 to 1.
     pub fn weighing(self, weight: f64) -> Self {
         Self { weight, ..self }
+    }
+
+    /// Moves the review toward the others by this share of the scale.
+    #[must_use]
+    pub fn tempered(self, tempering: f64) -> Self {
+        Self { tempering, ..self }
     }
 
     /// A review that counts in full, less this share of the bias that a model found in its grader, if it found any.
@@ -48,7 +56,7 @@ impl Hearing {
 
 /// How a model came to one grade.
 ///
-/// The weighted mean of the corrected reviews, plus the steps, is the grade but for a remainder.
+/// The weighted mean of the tempered and corrected reviews, plus the steps, is the grade but for a remainder.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Account {

@@ -14,6 +14,10 @@ const NORMAL_DEGREES_OF_FREEDOM: f64 = 1000.0;
 /// How far outside an interval a grade may lie and be held, as a share of the scale. Chosen by hand, for rounding
 /// noise.
 const INTERVAL_TOLERANCE: f64 = 1e-9;
+/// A grade is surprising beyond this many deviations, which Student's t with 6 degrees of freedom passes once in 200.
+const SURPRISING_SDS: f64 = 3.5;
+/// It must also lie this share of the scale away, as a slip of a digit or of the decimal point does.
+const SURPRISING_SHARE: f64 = 0.25;
 /// The number of steps that a continuous distribution's scale is cut into for its marks: those of the peer-assessment
 /// paper's scale, 0..10.
 const MARK_STEPS: u32 = 10;
@@ -131,6 +135,12 @@ impl Estimate {
         let (low, high) = self.interval();
         let tolerance = INTERVAL_TOLERANCE * self.scale.range();
         (low - tolerance..=high + tolerance).contains(&grade)
+    }
+
+    /// Whether a grade of the teacher's lies so far from this estimate that it may be a slip of the hand.
+    pub fn is_surprised_by(&self, grade: f64) -> bool {
+        let distance = (grade - self.grade).abs();
+        distance > SURPRISING_SDS * self.sd && distance > SURPRISING_SHARE * self.scale.range()
     }
 
     /// The grade with this probability below it. Levels are cut to 0.01..0.99.

@@ -28,7 +28,7 @@ pub use diagnostic::Diagnostic;
 pub use estimate::Estimate;
 pub use grades::{Bias, Convergence, Grades};
 pub use letters::LetterScale;
-pub use model::{AnyModel, Fit, FitError, Model, Run, SettingError, Stream, stream};
+pub use model::{AnyModel, Fit, FitError, FoldResult, Model, Run, SettingError, Stream, stream};
 pub use records::Records;
 pub use roster::{AssignmentId, GraderId, Roster, SubmissionId};
 pub use scale::{Scale, ScaleError, Scales};

@@ -74,3 +74,13 @@ pub fn rmse(errors: impl IntoIterator<Item = f64>) -> Option<f64> {
 pub fn mae(errors: impl IntoIterator<Item = f64>) -> Option<f64> {
     mean(errors.into_iter().map(f64::abs))
 }
+
+/// Pearson's correlation of some pairs. `None` unless both sides vary.
+pub fn correlation(pairs: impl Iterator<Item = (f64, f64)> + Clone) -> Option<f64> {
+    let x_mean = mean(pairs.clone().map(|(x, _)| x))?;
+    let y_mean = mean(pairs.clone().map(|(_, y)| y))?;
+    let centred = pairs.map(|(x, y)| (x - x_mean, y - y_mean));
+    let covariance = mean(centred.clone().map(|(x, y)| x * y))?;
+    let sds = rmse(centred.clone().map(|(x, _)| x))? * rmse(centred.map(|(_, y)| y))?;
+    (sds > f64::EPSILON).then(|| (covariance / sds).clamp(-1.0, 1.0))
+}

@@ -1,6 +1,6 @@
 //! The unit in which errors are told to the teacher.
 
-use crate::Roster;
+use crate::{Roster, Scale};
 
 /// On a scale of up to this many points, an error is shown with two decimals, and else with one. Chosen by hand.
 const MAX_RANGE_FOR_TWO_DECIMALS: f64 = 20.0;
@@ -19,6 +19,11 @@ impl Unit {
         let first_range = ranges.next();
         let is_common = ranges.all(|range| Some(range) == first_range);
         Self { range: if is_common { first_range } else { None } }
+    }
+
+    /// Points of one scale.
+    pub(crate) fn points_of(scale: Scale) -> Self {
+        Self { range: Some(scale.range()) }
     }
 
     /// The unit's name: `points` or `percent`.

@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
 mod consensus;
+mod constants;
 mod fit;
+mod groups;
 mod link;
 mod model;
 mod predictors;
@@ -9,6 +11,8 @@ mod settings;
 mod shifts;
 mod terms;
 
+#[doc(hidden)]
+pub use constants::Constants;
 pub use fit::LinkedFit;
 pub use gradus_core;
 pub use model::Linked;

@@ -1,17 +1,25 @@
 //! The model: from a class, through the consensus and the link, to grades.
 
-use gradus_core::{Bias, Class, Estimate, FitError, FormatVersion, Grades, Model, Run, SettingError};
+use std::sync::LazyLock;
+
+use gradus_core::{Bias, Class, Estimate, FitError, FoldResult, Grades, Model, Run, Scale, SettingError, SubmissionId};
+use rayon::prelude::*;
 
 use crate::consensus::{self, Consensus};
-use crate::fit::LinkedFit;
-use crate::link::Link;
-use crate::predictors::{self, Predictors};
+use crate::constants::Constants;
+use crate::fit::{Format, LinkedFit};
+use crate::link::{Anchor, Link, Prediction};
+use crate::predictors::ClassPredictors;
 use crate::settings::LinkedSettings;
 use crate::shifts::Shifts;
 
 /// The degrees of freedom of the Student's t that gives a grade its interval. Chosen by hand: teachers agree closely
 /// with most predictions, and far less with a few.
 const PREDICTIVE_DEGREES_OF_FREEDOM: f64 = 6.0;
+static STANDARD_QUANTILES: LazyLock<[f64; Estimate::LEVELS.len()]> =
+    LazyLock::new(|| Estimate::student_quantiles(PREDICTIVE_DEGREES_OF_FREEDOM));
+/// A note counts the reviews that are moved by more than this share of the scale.
+const NOTED_TEMPERING: f64 = 0.1;
 /// The largest size of a setting that is a coefficient. Chosen by hand, far beyond any useful value.
 const MAX_COEFFICIENT: f64 = 10.0;
 /// The share of the work that is reported as done once the link is learned. A rough guess.
@@ -23,15 +31,17 @@ const PROGRESS_AFTER_LINK: f64 = 0.95;
 ///
 /// ```text
 /// consensus:  review = assignment's level + submission's deviation + grader's bias + noise
-/// link:       teacher's grade = weighted mean of the reviews + x·θ + assignment's offset + residual
+/// link:       teacher's grade = tempered mean of the reviews + x·θ + assignment's offset + residual
 /// ```
 ///
-/// The consensus is a Gaussian random-effects model, whose three variances are set by empirical Bayes. Each review is
-/// weighted by the probability that it is neither one mark given to everything nor a top mark given as a favour.
+/// The consensus is a Gaussian random-effects model, whose three variances are set by empirical Bayes. A review that
+/// lies far from the consensus is *tempered*: only a part of its distance counts. What counts never falls as the mark
+/// rises, so a higher review does not lower a grade.
 ///
-/// In the link, x holds a constant, the consensus within and between assignments, the corrections for bias and for
-/// shrinkage, and the spread of the reviews. The prediction is the Bayesian model average of Gaussian linear models
-/// that differ in their priors on θ, on the offsets and on the residual.
+/// In the link, x holds a constant, the consensus within and between assignments, and the corrections for bias and
+/// for shrinkage. The prediction is the Bayesian model average of Gaussian linear models
+/// that differ in their priors on θ, on the offsets and on the residual, and in which of the teacher's grades they take
+/// for slips.
 ///
 /// # Source
 /// The model is this project's own. Its consensus is PG1-bias (Eq. 10 to 13 of *Probabilistic Models for Competence
@@ -62,6 +72,7 @@ const PROGRESS_AFTER_LINK: f64 = 0.95;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Linked {
     settings: LinkedSettings,
+    constants: Constants,
 }
 
 impl LinkedSettings {
@@ -76,7 +87,44 @@ impl LinkedSettings {
         for (name, value) in coefficients {
             SettingError::require(value.abs() <= MAX_COEFFICIENT, name, &format!("within ±{MAX_COEFFICIENT}"))?;
         }
-        Ok(Linked { settings: self })
+        Ok(Linked { settings: self, constants: Constants::default() })
+    }
+}
+
+impl Linked {
+    /// The same model with other constants, for the study that chooses them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_constants(self, constants: Constants) -> Self {
+        Self { constants, ..self }
+    }
+
+    /// The first stage, which reads no grade of the teacher's.
+    fn agree(&self, class: &Class, run: &Run<'_>) -> Result<(Consensus, ClassPredictors), FitError> {
+        let consensus = consensus::fit(class, &self.constants, run)?;
+        let mut predictors = ClassPredictors::new(class, &consensus, &self.constants);
+        if self.settings.author_history {
+            predictors.add_history(class);
+        }
+        Ok((consensus, predictors))
+    }
+
+    /// The second stage, from the teacher's grades in `class` but for the `hidden` ones, which are in the order of ids.
+    fn link(&self, class: &Class, predictors: &ClassPredictors, hidden: &[SubmissionId]) -> Link {
+        let mut anchors = Vec::new();
+        for submission in &predictors.submissions {
+            let shown = class.teacher_share(submission.id).filter(|_| hidden.binary_search(&submission.id).is_err());
+            anchors.extend(shown.map(|teacher_share| Anchor { predictors: submission, teacher_share }));
+        }
+        Link::learn(predictors, &anchors, &self.settings, &self.constants)
+    }
+
+    /// A Student's t with the link's mean, moved onto the scale, and the link's variance.
+    fn estimate(&self, prediction: &Prediction, scale: Scale) -> Estimate {
+        let mean = scale.share_of(scale.clamp(scale.grade_at(prediction.mean)));
+        let sd = self.constants.interval_factor * prediction.variance.sqrt();
+        let quantiles = STANDARD_QUANTILES.map(|quantile| mean + sd * quantile);
+        Estimate::from_quantiles(scale, mean, sd, quantiles)
     }
 }
 
@@ -85,59 +133,54 @@ impl Model for Linked {
 
     /// Fits a class. It uses no randomness, so the seed does not matter.
     fn fit(&self, class: &Class, run: &Run<'_>) -> Result<LinkedFit, FitError> {
-        let consensus = consensus::fit(class, run)?;
-        let mut predictors = predictors::of_class(class, &consensus);
-        if self.settings.author_history {
-            predictors::add_history(class, &mut predictors);
-        }
-        let median_gap = predictors::median_gap(&consensus, &predictors);
-        let link = Link::learn(&self.settings, class, &predictors, median_gap);
+        let (consensus, predictors) = self.agree(class, run)?;
+        let link = self.link(class, &predictors, &[]);
         run.progress(PROGRESS_AFTER_LINK)?;
 
-        let grades = predict_grades(class, &link, &predictors);
-        let grades = with_biases_and_note(grades, &consensus);
+        let grades = Grades::new(class, |id, scale| Some(self.estimate(&link.predict(predictors.get(id)?), scale)));
         let mut shifts = vec![Shifts::default(); class.roster().submissions().len()];
-        for submission in &predictors {
+        for submission in &predictors.submissions {
             shifts[submission.id.index()] = link.shifts(submission);
         }
         Ok(LinkedFit {
-            format: FormatVersion,
+            format: Format::default(),
             settings: self.settings,
-            grades,
+            grades: with_biases_and_note(grades, &consensus),
             review_weights: consensus.marks.iter().map(|mark| mark.weight).collect(),
+            temperings: consensus.marks.iter().map(|mark| consensus.tempering(mark)).collect(),
             plain_weight: link.plain_probability(),
-            bias_share: link.coefficients().bias,
+            bias_share: link.bias_share(),
             shifts,
         })
     }
+
+    /// The consensus is the same in every fold, so only the link is learned again.
+    fn predict_folds(&self, class: &Class, folds: &[Vec<SubmissionId>], run: &Run<'_>) -> Option<FoldResult> {
+        let predict_all = |(_, predictors): (Consensus, ClassPredictors)| {
+            let predict_fold = |hidden: &Vec<SubmissionId>| {
+                let link = self.link(class, &predictors, hidden);
+                let estimate = |&id: &SubmissionId| {
+                    Some(self.estimate(&link.predict(predictors.get(id)?), class.roster().scales(id).teacher))
+                };
+                hidden.iter().map(estimate).collect()
+            };
+            folds.par_iter().map(predict_fold).collect()
+        };
+        Some(self.agree(class, run).map(predict_all))
+    }
 }
 
-/// Gives each reviewed submission a Student's t with the link's mean, moved onto the scale, and the link's variance.
-fn predict_grades(class: &Class, link: &Link, predictors: &[Predictors]) -> Grades {
-    let standard_quantiles = Estimate::student_quantiles(PREDICTIVE_DEGREES_OF_FREEDOM);
-    Grades::new(class, |id, scale| {
-        let index = predictors.binary_search_by_key(&id, |submission| submission.id).ok()?;
-        let prediction = link.predict(&predictors[index]);
-        let grade = scale.clamp(scale.grade_at(prediction.mean));
-        let mean = scale.share_of(grade);
-        let sd = prediction.variance.sqrt();
-        let quantiles = standard_quantiles.map(|quantile| mean + sd * quantile);
-        Some(Estimate::from_quantiles(scale, mean, sd, quantiles))
-    })
-}
-
-/// Adds what the consensus found: each grader's bias, and a note on the reviews that were discounted.
+/// Adds what the consensus found: each grader's bias, and a note on the reviews that were tempered most.
 fn with_biases_and_note(grades: Grades, consensus: &Consensus) -> Grades {
     let grades = grades.with_biases(|grader| {
         let sd = consensus.posterior_variance_of_bias(grader.index()).sqrt();
         Some(Bias::new(consensus.biases[grader.index()], sd))
     });
-    let discounted = consensus.marks.iter().filter(|mark| mark.counts_under_half()).count();
-    if discounted == 0 {
+    let tempered = consensus.marks.iter().filter(|mark| consensus.tempering(mark).abs() > NOTED_TEMPERING).count();
+    if tempered == 0 {
         return grades;
     }
     grades.with_note(format!(
-        "{discounted} of the reviews count for less than half: the same mark given to everything, or a top mark far \
-         above the others"
+        "{tempered} of the reviews lie so far from the others that they are moved toward them by over a tenth of the scale"
     ))
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Shifts {
     /// The pull toward the assignment's level.
     pub shrinkage: f64,
-    /// The shift for the reviewers' disagreement.
+    /// The shift for the reviewers' disagreement, which only a fit of format 1 has.
     pub spread: f64,
     /// The shift for the author's other submissions.
     pub history: f64,

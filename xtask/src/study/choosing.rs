@@ -97,15 +97,16 @@ pub(super) fn run(study: &Study, classes: &[RealClass]) -> Result<()> {
     let mut rows = Vec::new();
     for &(policy, name) in Policy::ALL {
         let outcomes = outcomes(study, &classes, policy, name)?;
-        let changes =
-            || outcomes.iter().zip(&baselines).map(|(outcome, random)| percent_change(random.rmse, outcome.rmse));
-        let coverages = || outcomes.iter().map(|outcome| outcome.coverage);
+        let once_each = |figures: Vec<f64>| RealClass::once_each(&classes.iter().zip(figures).collect::<Vec<_>>());
+        let change = |(outcome, random): (&Outcome, &Outcome)| percent_change(random.rmse, outcome.rmse);
+        let changes = once_each(outcomes.iter().zip(&baselines).map(change).collect());
+        let coverages = once_each(outcomes.iter().map(|outcome| outcome.coverage).collect());
         rows.push([
             name.into(),
-            mean(changes()).into(),
-            changes().reduce(f64::max).into(),
-            mean(coverages()).into(),
-            coverages().reduce(f64::min).into(),
+            mean(changes.iter().copied()).into(),
+            changes.into_iter().reduce(f64::max).into(),
+            mean(coverages.iter().copied()).into(),
+            coverages.into_iter().reduce(f64::min).into(),
             mean(outcomes.iter().map(|outcome| outcome.error_over_forecast)).into(),
         ]);
     }

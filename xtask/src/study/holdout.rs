@@ -24,6 +24,7 @@ pub struct RealClass {
 /// One prediction of a grade that was hidden.
 #[derive(Clone, Copy)]
 pub struct Prediction {
+    pub submission: SubmissionId,
     /// The predicted grade less the teacher's, in percent of the teacher's scale.
     pub error: f64,
     /// Whether the teacher's grade lies in the predicted interval.
@@ -59,6 +60,44 @@ impl RealClass {
         Ok(Self { name: name_of(folder)?, class })
     }
 
+    /// Two sets with the same teacher's grades are one class.
+    pub fn is_same_class(&self, other: &Self) -> bool {
+        self.class.anchors().all(|id| {
+            let (assignment, name) = self.class.roster().submission_name(id);
+            let in_other = other.class.roster().submission(assignment, name);
+            in_other.and_then(|id| other.class.teacher_grade(id)) == self.class.teacher_grade(id)
+        })
+    }
+
+    /// A weight for each set, by which every class counts once.
+    pub fn weights(sets: &[Self]) -> Vec<f64> {
+        sets.iter().map(|set| 1.0 / sets.iter().filter(|other| set.is_same_class(other)).count() as f64).collect()
+    }
+
+    /// One figure for each class, from one for each set: the mean of the sets that are that class.
+    pub fn once_each(figures: &[(&Self, f64)]) -> Vec<f64> {
+        let mut by_class = Vec::new();
+        for (index, (set, _)) in figures.iter().enumerate() {
+            if !figures[..index].iter().any(|(earlier, _)| set.is_same_class(earlier)) {
+                let same_class = figures.iter().filter(|(other, _)| set.is_same_class(other));
+                by_class.extend(mean(same_class.map(|&(_, figure)| figure)));
+            }
+        }
+        by_class
+    }
+
+    /// For each submission, 0, 1 or 2: which third of the teacher's graded work it is in, by its peer mean.
+    pub fn thirds(&self) -> Vec<usize> {
+        let peer_mean = |id| mean(self.class.reviews_of(id).iter().map(|review| review.share)).unwrap_or_default();
+        let mut ranked: Vec<SubmissionId> = self.class.anchors().collect();
+        ranked.sort_by(|&a, &b| peer_mean(a).total_cmp(&peer_mean(b)));
+        let mut thirds = vec![0; self.class.roster().submissions().len()];
+        for (rank, id) in ranked.iter().enumerate() {
+            thirds[id.index()] = 3 * rank / ranked.len();
+        }
+        thirds
+    }
+
     /// The class with these of the teacher's grades alone.
     pub fn showing(&self, shown: &[SubmissionId]) -> Result<Class> {
         let mut class = self.class.clone();
@@ -92,7 +131,7 @@ impl RealClass {
             let estimate = grades.get(id).filter(|estimate| !estimate.is_teachers())?;
             let truth = self.class.teacher_grade(id)?;
             let error = 100.0 * (estimate.grade() - truth) / estimate.scale().range();
-            Some(Prediction { error, is_covered: estimate.holds(truth) })
+            Some(Prediction { submission: id, error, is_covered: estimate.holds(truth) })
         };
         self.class.anchors().filter_map(prediction).collect()
     }

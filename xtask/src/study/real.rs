@@ -1,7 +1,7 @@
 //! Every model on real classes, with most of the teacher's grades hidden.
 
 use anyhow::{Context, Result};
-use gradus_core::measures::{mean, rmse};
+use gradus_core::measures::{mean, median, rmse};
 use gradus_core::{Class, Fit, Mean, Model, Run};
 use gradus_grade::{Method, Settings, grade_class};
 use gradus_io::{Cell, Table};
@@ -46,6 +46,8 @@ struct Outcome {
     /// The change in RMSE from that of the peers' mean with an offset, on the same splits.
     against_offset: f64,
     coverage: f64,
+    /// The coverage in the third of the class, by peer mean, where it is lowest.
+    worst_third: f64,
 }
 
 impl Outcome {
@@ -78,15 +80,25 @@ impl Outcome {
             against_mean: percent_change(peer_mean_rmse, model_rmse),
             against_offset: percent_change(offset_rmse, model_rmse),
             coverage: coverage_of(&predictions),
+            worst_third: worst_third(real, &predictions),
         })
     }
+}
+
+fn worst_third(real: &RealClass, predictions: &[Prediction]) -> f64 {
+    let thirds = real.thirds();
+    let mut by_third: [Vec<Prediction>; 3] = Default::default();
+    for prediction in predictions {
+        by_third[thirds[prediction.submission.index()]].push(*prediction);
+    }
+    by_third.iter().map(|predictions| coverage_of(predictions)).fold(f64::NAN, f64::min)
 }
 
 /// The rows of the two tables, and the lines of the figure's two panels.
 #[derive(Default)]
 struct Results {
     class_rows: Vec<[Cell<'static>; 7]>,
-    overall_rows: Vec<[Cell<'static>; 8]>,
+    overall_rows: Vec<[Cell<'static>; 11]>,
     error_lines: Vec<Series>,
     coverage_lines: Vec<Series>,
 }
@@ -110,21 +122,29 @@ impl Results {
                     outcome.against_offset.into(),
                     outcome.coverage.into(),
                 ]);
-                outcomes.push(outcome);
+                outcomes.push((real, outcome));
             }
-            let changes = || outcomes.iter().map(|outcome| outcome.against_mean);
-            let coverages = || outcomes.iter().map(|outcome| outcome.coverage);
-            let mean_change = finite_mean(changes());
-            let mean_coverage = finite_mean(coverages());
+            let by_class = |figure: fn(&Outcome) -> f64| {
+                RealClass::once_each(
+                    &outcomes.iter().map(|(real, outcome)| (*real, figure(outcome))).collect::<Vec<_>>(),
+                )
+            };
+            let changes = by_class(|outcome| outcome.against_mean);
+            let coverages = by_class(|outcome| outcome.coverage);
+            let mean_change = finite_mean(changes.iter().copied());
+            let mean_coverage = finite_mean(coverages.iter().copied());
             self.overall_rows.push([
                 method.name().into(),
                 percent.into(),
-                outcomes.len().into(),
+                changes.len().into(),
                 mean_change.into(),
-                mean(outcomes.iter().map(|outcome| outcome.against_offset)).into(),
-                changes().reduce(f64::max).into(),
+                median(changes.iter().copied()).into(),
+                changes.iter().copied().reduce(f64::min).into(),
+                changes.iter().copied().reduce(f64::max).into(),
+                mean(by_class(|outcome| outcome.against_offset)).into(),
                 mean_coverage.into(),
-                coverages().reduce(f64::min).into(),
+                coverages.into_iter().reduce(f64::min).into(),
+                mean(by_class(|outcome| outcome.worst_third)).into(),
             ]);
             error_points.push(PlotPoint::without_band(percent as f64, mean_change));
             coverage_points.push(PlotPoint::without_band(percent as f64, mean_coverage));
@@ -142,8 +162,19 @@ pub(super) fn run(study: &Study, classes: &[RealClass]) -> Result<()> {
     }
     let columns = ["class", "model", "percent_known", "rmse", "vs_mean", "vs_offset", "coverage"];
     study.folder.write_table("real-by-class", &Table::new(columns, results.class_rows))?;
-    let columns =
-        ["model", "percent_known", "classes", "vs_mean", "vs_offset", "worst_vs_mean", "coverage", "least_coverage"];
+    let columns = [
+        "model",
+        "percent_known",
+        "classes",
+        "vs_mean",
+        "median",
+        "best",
+        "worst",
+        "vs_offset",
+        "coverage",
+        "least_coverage",
+        "third",
+    ];
     study.folder.show_table("real", &Table::new(columns, results.overall_rows))?;
 
     let axis = "grades known to the model (%)";
@@ -151,6 +182,7 @@ pub(super) fn run(study: &Study, classes: &[RealClass]) -> Result<()> {
         Panel::new("Error: lower is better", axis, "RMSE against the peer mean's (%)", results.error_lines),
         Panel::new("Coverage: 90 is honest", axis, "90% intervals that hold (%)", results.coverage_lines),
     ];
-    let subtitle = format!("Mean over {} real classes, on the teacher's grades that were hidden", classes.len());
+    let class_count: f64 = RealClass::weights(classes).iter().sum();
+    let subtitle = format!("Mean over {class_count:.0} real classes, on the teacher's grades that were hidden");
     study.folder.write_figure("real", &plot::figure("How close to the teacher", &subtitle, &panels, 2)?)
 }

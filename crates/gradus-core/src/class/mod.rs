@@ -1,6 +1,7 @@
 //! A class: who gave what to whom.
 
 mod error;
+mod parts;
 mod peer_data;
 mod review;
 
@@ -83,7 +84,11 @@ impl Class {
 
     /// The submissions with both a teacher's grade and a peer review: all that links the two standards.
     pub fn anchors(&self) -> impl Iterator<Item = SubmissionId> + Clone {
-        self.roster.submissions().filter(|&id| self.teacher_grade(id).is_some() && !self.reviews_of(id).is_empty())
+        self.roster.submissions().filter(|&id| self.is_anchor(id))
+    }
+
+    pub(crate) fn is_anchor(&self, submission: SubmissionId) -> bool {
+        self.teacher_grade(submission).is_some() && !self.reviews_of(submission).is_empty()
     }
 
     /// Gives or changes the teacher's grade, or with `None` hides it.
@@ -96,39 +101,6 @@ impl Class {
         }
         self.teacher_grades[submission.index()] = grade;
         Ok(())
-    }
-
-    /// The number of connected components of the reviews: groups of reviewed submissions that have no grader in common.
-    pub fn parts(&self) -> usize {
-        let mut is_submission_seen = vec![false; self.roster.submissions().len()];
-        let mut is_grader_seen = vec![false; self.roster.graders().len()];
-        let mut part_count = 0;
-        for start in self.roster.submissions() {
-            if !is_submission_seen[start.index()] && !self.reviews_of(start).is_empty() {
-                part_count += 1;
-                self.visit_part(start, &mut is_submission_seen, &mut is_grader_seen);
-            }
-        }
-        part_count
-    }
-
-    /// Marks every submission and grader that reviews connect to `start`, by depth-first search.
-    fn visit_part(&self, start: SubmissionId, is_submission_seen: &mut [bool], is_grader_seen: &mut [bool]) {
-        let mut pending = vec![start];
-        while let Some(submission) = pending.pop() {
-            for &Review { grader, .. } in self.reviews_of(submission) {
-                if is_grader_seen[grader.index()] {
-                    continue;
-                }
-                is_grader_seen[grader.index()] = true;
-                for review in self.reviews_by(grader) {
-                    if !is_submission_seen[review.submission.index()] {
-                        is_submission_seen[review.submission.index()] = true;
-                        pending.push(review.submission);
-                    }
-                }
-            }
-        }
     }
 
     /// For each assignment, the coarsest step that all its peer grades are multiples of, as a share of its scale.

@@ -60,6 +60,8 @@ pub enum Kind {
     Gradebook,
     /// A limit of the model or of the reviews, which bears on how far the grades can be trusted.
     Model,
+    /// A grade of the teacher's lies so far from the model's that it may be a slip.
+    Slip,
     /// A change to a course does not fit its history.
     History,
     /// Of no other kind. Remarks of a course of format 1 are all so.

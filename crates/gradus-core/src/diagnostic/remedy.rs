@@ -39,6 +39,8 @@ pub enum Remedy {
     SeparateFiles,
     /// Grade the work at the head of the queue.
     GradeNext,
+    /// Correct a grade of the teacher's, or say that it is meant.
+    CheckGrade,
     /// Compare the models on the teacher's grades.
     CompareModels,
     /// Add files to the course.
@@ -65,6 +67,7 @@ impl fmt::Display for Remedy {
             Self::ChooseModel(model) => write!(f, "choose the model `{model}`"),
             Self::SeparateFiles => write!(f, "take each file as an assignment of its own"),
             Self::GradeNext => write!(f, "grade the work that the queue has first"),
+            Self::CheckGrade => write!(f, "check it, since it stays as you gave it"),
             Self::CompareModels => write!(f, "compare the models on your grades"),
             Self::AddToCourse => write!(f, "add files to the course"),
             Self::GradeEssays => write!(f, "grade its essays"),

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::{Class, Estimate, Fit, FitError, Model, Run, SubmissionId, stream};
+use crate::{Class, Estimate, Fit, FitError, FoldResult, Model, Run, SubmissionId, stream};
 
 /// The number of folds, where the teacher has given as many grades: the customary ten.
 pub(super) const MAX_FOLDS: usize = 10;
@@ -46,44 +46,43 @@ pub(super) fn cross_validate(
     let cases_per_fold = anchors.len() / fold_count;
     let fitted_folds = wanted_cases.div_ceil(cases_per_fold).min(fold_count);
 
-    let progress = Progress::new(fitted_folds);
-    let fit_fold = |fold: usize| {
-        let hidden: Vec<SubmissionId> = anchors.iter().copied().skip(fold).step_by(fold_count).collect();
-        let watcher = |fold_done: f64| {
-            progress.set(fold, fold_done);
-            run.progress(progress.overall()).is_ok()
-        };
-        predict_hidden(model, class, &run.rough().watch(&watcher), fold, &hidden)
+    let hidden_in = |fold: usize| {
+        let mut hidden: Vec<SubmissionId> = anchors.iter().copied().skip(fold).step_by(fold_count).collect();
+        hidden.sort_unstable();
+        hidden
     };
-    // All results are collected first, so that the error is that of the first fold to fail on any number of threads.
-    let results: Vec<Result<Vec<Case>, FitError>> = (0..fitted_folds).into_par_iter().map(fit_fold).collect();
+    let folds: Vec<Vec<SubmissionId>> = (0..fitted_folds).map(hidden_in).collect();
+    let estimates = model.predict_folds(class, &folds, run).unwrap_or_else(|| refit_each(model, class, &folds, run))?;
+
     let mut cases = Vec::new();
-    for result in results {
-        cases.extend(result?);
+    for (fold, (hidden, estimates)) in folds.into_iter().zip(estimates).enumerate() {
+        for (submission, estimate) in hidden.into_iter().zip(estimates) {
+            let known = class.teacher_grade(submission).zip(estimate);
+            cases.extend(known.map(|(teacher_grade, estimate)| Case { submission, fold, teacher_grade, estimate }));
+        }
     }
     cases.sort_by_key(|case| case.submission);
     Ok(cases)
 }
 
-/// Fits the class without the teacher's grades of one fold, and pairs each of those with its estimate.
-fn predict_hidden(
-    model: &impl Model,
-    class: &Class,
-    run: &Run<'_>,
-    fold: usize,
-    hidden: &[SubmissionId],
-) -> Result<Vec<Case>, FitError> {
-    let mut training_class = class.clone();
-    for submission in hidden {
-        training_class.teacher_grades[submission.index()] = None;
-    }
-    let fit = model.fit(&training_class, run)?;
-    let case = |&submission: &SubmissionId| {
-        let teacher_grade = class.teacher_grade(submission)?;
-        let estimate = fit.grades().get(submission)?.clone();
-        Some(Case { submission, fold, teacher_grade, estimate })
+/// Fits the class once for each fold, without the teacher's grades of that fold.
+fn refit_each(model: &impl Model, class: &Class, folds: &[Vec<SubmissionId>], run: &Run<'_>) -> FoldResult {
+    let progress = Progress::new(folds.len());
+    let predict_fold = |(fold, hidden): (usize, &Vec<SubmissionId>)| {
+        let watcher = |fold_done: f64| {
+            progress.set(fold, fold_done);
+            run.progress(progress.overall()).is_ok()
+        };
+        let mut training_class = class.clone();
+        for submission in hidden {
+            training_class.teacher_grades[submission.index()] = None;
+        }
+        let fit = model.fit(&training_class, &run.rough().watch(&watcher))?;
+        Ok(hidden.iter().map(|&submission| fit.grades().get(submission).cloned()).collect())
     };
-    Ok(hidden.iter().filter_map(case).collect())
+    // All results are collected first, so that the error is that of the first fold to fail on any number of threads.
+    let results: Vec<Result<_, FitError>> = folds.par_iter().enumerate().map(predict_fold).collect();
+    results.into_iter().collect()
 }
 
 /// How far each of several folds that are fitted side by side has come.

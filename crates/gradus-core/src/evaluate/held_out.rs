@@ -5,7 +5,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::folds::{Case, MAX_FOLDS, cross_validate};
 use super::scatter::TeacherScatter;
 use crate::measures::{mae, mean, mean_and_sd, rmse};
-use crate::{Class, FitError, Grades, Model, Run, SubmissionId};
+use crate::{Class, Estimate, FitError, Grades, Model, Run, SubmissionId};
 
 /// A mean squared error up to this, in squared shares of the scale, is taken for none. Chosen by hand, for rounding
 /// noise.
@@ -48,6 +48,12 @@ struct SquaredErrors {
     baseline: f64,
 }
 
+pub(super) fn score_of<'a>(cases: impl ExactSizeIterator<Item = &'a Case> + Clone) -> Option<Score> {
+    let errors = || cases.clone().map(Case::error);
+    let hits = cases.clone().map(|case| f64::from(case.estimate.holds(case.teacher_grade)));
+    Some(Score { rmse: rmse(errors())?, mae: mae(errors())?, coverage: mean(hits)?, count: cases.len() })
+}
+
 impl HeldOut {
     /// Ten-fold cross-validation with rough fits, stopping at the fold that brings the number of predictions to
     /// `enough`.
@@ -72,9 +78,19 @@ impl HeldOut {
 
     /// The errors of the predictions and the coverage of their intervals. `None` without a held-out grade.
     pub fn score(&self) -> Option<Score> {
-        let errors = || self.cases.iter().map(Case::error);
-        let hits = self.cases.iter().map(|case| f64::from(case.estimate.holds(case.teacher_grade)));
-        Some(Score { rmse: rmse(errors())?, mae: mae(errors())?, coverage: mean(hits)?, count: self.cases.len() })
+        score_of(self.cases.iter())
+    }
+
+    /// The estimate of a submission by the fit that did not have the teacher's grade of it.
+    pub fn estimate(&self, submission: SubmissionId) -> Option<&Estimate> {
+        self.case_of(submission).map(|case| &case.estimate)
+    }
+
+    /// The cases from one submission to another, both included.
+    pub(super) fn cases_among(&self, first: SubmissionId, last: SubmissionId) -> &[Case] {
+        let start = self.cases.partition_point(|case| case.submission < first);
+        let end = self.cases.partition_point(|case| case.submission <= last);
+        &self.cases[start..end]
     }
 
     /// How much larger this model's RMSE is than another's, on the grades that both predicted.

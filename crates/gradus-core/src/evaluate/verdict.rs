@@ -1,4 +1,4 @@
-//! Whether a model can be trusted in one class.
+//! How a model compares with the peers' mean over a whole course.
 
 use std::fmt;
 
@@ -12,7 +12,9 @@ const NOMINAL_COVERAGE: f64 = 0.9;
 /// Two standard deviations of whether one 90% interval holds: 2 √(0.9 · 0.1).
 const TWO_SDS_OF_COVERAGE: f64 = 0.6;
 
-/// Whether a model can be trusted in one class, going by its held-out predictions. It displays as one plain sentence.
+/// How a model's held-out predictions compare with the peers' mean's, over all assignments. It displays as one sentence.
+///
+/// It does not say whether an assignment's grades can be trusted: a [`Check`](super::Check) does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Verdict {
     /// The number of teacher's grades of reviewed work.
@@ -30,7 +32,7 @@ struct Scores {
 }
 
 /// Whether the coverage lies over two standard errors under 90%.
-fn is_overconfident(score: Score) -> bool {
+pub(super) fn is_overconfident(score: Score) -> bool {
     score.coverage < NOMINAL_COVERAGE - TWO_SDS_OF_COVERAGE / (score.count as f64).sqrt()
 }
 

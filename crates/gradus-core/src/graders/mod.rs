@@ -18,6 +18,8 @@ const Z_95: f64 = 1.644_853_626_951_472_7;
 const AGREEMENT_PRIOR_REVIEWS: f64 = 4.0;
 /// The prior standard deviation of a bias, as a share of the scale, for models that estimate none. Chosen by hand.
 const PRIOR_BIAS_SD: f64 = 0.08;
+/// The number of deviations past which a grader's gaps are not put down to chance: the customary two.
+const CONTRADICTION_SDS: f64 = 2.0;
 
 /// A value with its 90% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +61,7 @@ pub fn records(class: &Class, grades: &Grades) -> Vec<Record> {
         let grader_gaps = &gaps.by_grader[grader.index()];
         let compared = grader_gaps.len() as f64;
         let agreeing = grader_gaps.iter().filter(|gap| gap.is_agreement()).count() as f64;
-        let bias = grades.bias(grader).unwrap_or_else(|| bias_from_gaps(grader_gaps, gaps.sd));
+        let bias = shown_bias(grades.bias(grader), bias_from_gaps(grader_gaps, gaps.sd));
         Record {
             grader,
             reviews: class.reviews_by(grader).len(),
@@ -72,12 +74,20 @@ pub fn records(class: &Class, grades: &Grades) -> Vec<Record> {
     class.roster().graders().zip(flag_graders(class, &gaps)).map(record).collect()
 }
 
-/// The posterior of a bias with a normal prior, if each of a grader's gaps is that bias plus noise of `gap_sd`.
+/// The model's bias, unless the gaps contradict it. They do for a grader whose marks the model has set aside.
+fn shown_bias(by_model: Option<Bias>, by_gaps: Bias) -> Bias {
+    by_model.filter(|bias| (bias.mean - by_gaps.mean).abs() <= CONTRADICTION_SDS * by_gaps.sd).unwrap_or(by_gaps)
+}
+
+/// The posterior of a bias, if each of a grader's gaps is that bias plus noise of `gap_sd`.
+///
+/// The prior is normal, and is widened to what the gaps themselves show, so that a large bias is not shrunk away.
 fn bias_from_gaps(gaps: &[Gap<'_>], gap_sd: f64) -> Bias {
-    let prior_reviews = (gap_sd / PRIOR_BIAS_SD).powi(2);
-    let effective_reviews = gaps.len() as f64 + prior_reviews;
-    let total_gap: f64 = gaps.iter().map(|gap| gap.size).sum();
-    Bias::new(total_gap / effective_reviews, gap_sd / effective_reviews.sqrt())
+    let count = gaps.len() as f64;
+    let mean_gap = mean(gaps.iter().map(|gap| gap.size)).unwrap_or_default();
+    let shown_variance = mean_gap * mean_gap - (CONTRADICTION_SDS * gap_sd).powi(2) / count.max(1.0);
+    let effective_reviews = count + gap_sd * gap_sd / shown_variance.max(PRIOR_BIAS_SD * PRIOR_BIAS_SD);
+    Bias::new(count * mean_gap / effective_reviews, gap_sd / effective_reviews.sqrt())
 }
 
 /// A grader's rate of agreement, shrunk toward the class's, as a share of the class's and at most 1.

@@ -7,7 +7,7 @@ mod run;
 pub use self::error::{FitError, SettingError};
 pub use self::random::{Stream, stream};
 pub use self::run::Run;
-use crate::{Account, Class, Grades, Hearing, SubmissionId};
+use crate::{Account, Class, Estimate, Grades, Hearing, SubmissionId};
 
 /// A model's immutable result.
 pub trait Fit: Send + Sync {
@@ -51,18 +51,40 @@ pub trait Model: Send + Sync {
     fn refit(&self, class: &Class, _earlier: &Self::Fit, run: &Run<'_>) -> Result<Self::Fit, FitError> {
         self.fit(class, run)
     }
+
+    /// A short cut for cross-validation, in a model that has one. Each fold lists submissions in the order of their ids.
+    ///
+    /// Its estimates must be those of [`fit`](Self::fit) on the class without the teacher's grades of that fold.
+    fn predict_folds(&self, _class: &Class, _folds: &[Vec<SubmissionId>], _run: &Run<'_>) -> Option<FoldResult> {
+        None
+    }
 }
 
-/// [`Model::fit`] of any model, with its result boxed.
-type FitFunction = dyn Fn(&Class, &Run<'_>) -> Result<Box<dyn Fit>, FitError> + Send + Sync;
+/// For each fold, the estimate of each of its submissions.
+pub type FoldResult = Result<Vec<Vec<Option<Estimate>>>, FitError>;
+
+/// A model whose fits are boxed.
+struct Boxing<M>(M);
+
+impl<M: Model + 'static> Model for Boxing<M> {
+    type Fit = Box<dyn Fit>;
+
+    fn fit(&self, class: &Class, run: &Run<'_>) -> Result<Self::Fit, FitError> {
+        Ok(Box::new(self.0.fit(class, run)?))
+    }
+
+    fn predict_folds(&self, class: &Class, folds: &[Vec<SubmissionId>], run: &Run<'_>) -> Option<FoldResult> {
+        self.0.predict_folds(class, folds, run)
+    }
+}
 
 /// Any model behind one type, for choosing among them at run time.
-pub struct AnyModel(Box<FitFunction>);
+pub struct AnyModel(Box<dyn Model<Fit = Box<dyn Fit>>>);
 
 impl AnyModel {
     /// Wraps a model, hiding its type and that of its result.
     pub fn new(model: impl Model + 'static) -> Self {
-        Self(Box::new(move |class, run| Ok(Box::new(model.fit(class, run)?))))
+        Self(Box::new(Boxing(model)))
     }
 }
 
@@ -70,6 +92,10 @@ impl Model for AnyModel {
     type Fit = Box<dyn Fit>;
 
     fn fit(&self, class: &Class, run: &Run<'_>) -> Result<Self::Fit, FitError> {
-        self.0(class, run)
+        self.0.fit(class, run)
+    }
+
+    fn predict_folds(&self, class: &Class, folds: &[Vec<SubmissionId>], run: &Run<'_>) -> Option<FoldResult> {
+        self.0.predict_folds(class, folds, run)
     }
 }

@@ -88,7 +88,10 @@ impl Assignment {
 
     /// Whether the essay scorer gives its grades. Where there are both essays and peer reviews, the reviews do.
     pub fn is_graded_from_text(&self) -> bool {
-        self.has_essays && self.submissions.values().all(|submission| submission.counted_reviews().next().is_none())
+        let is_unreviewed = |submission: &Submission| {
+            submission.counted_reviews().next().is_none() && submission.struck_reviews.is_empty()
+        };
+        self.has_essays && self.submissions.values().all(is_unreviewed)
     }
 
     /// The submission with this id, which is added if there is none.

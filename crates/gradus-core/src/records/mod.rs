@@ -10,5 +10,5 @@ mod whole;
 
 pub use self::assignment::{Assignment, Criterion, GroupConflict, ScoredExample};
 pub use self::person::{Id, Person};
-pub use self::submission::{Points, PublishedGrade, Review, StaffGrade, Submission, Work};
+pub use self::submission::{Exception, Points, PublishedGrade, Review, StaffGrade, Submission, Work};
 pub use self::whole::Records;

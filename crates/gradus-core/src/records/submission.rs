@@ -107,12 +107,34 @@ pub struct StaffGrade {
     pub time: Option<i64>,
     /// Where it was read. Nothing for a grade that was typed.
     pub place: Option<Place>,
+    /// Set on a grade that is not about the work's quality alone, as after an appeal. No model learns from it.
+    pub exception: Option<Exception>,
+}
+
+/// What models are told of a submission whose grade is an exception.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Exception {
+    /// The staff's ordinary grade that it replaced. Models go on learning from that, so that no other grade moves.
+    pub replaced: Option<f64>,
+}
+
+impl Exception {
+    /// An exception in place of an ordinary grade, or of none.
+    pub fn replacing(replaced: Option<f64>) -> Self {
+        Self { replaced }
+    }
 }
 
 impl StaffGrade {
     /// A grade of which nothing else is known.
     pub fn new(grade: f64) -> Self {
-        Self { grade, grader: None, points: Box::default(), comment: None, time: None, place: None }
+        Self { grade, grader: None, points: Box::default(), comment: None, time: None, place: None, exception: None }
+    }
+
+    /// The grade that models learn from: this one, unless it is an exception.
+    pub fn teaching_grade(&self) -> Option<f64> {
+        self.exception.map_or(Some(self.grade), |exception| exception.replaced)
     }
 }
 
@@ -164,6 +186,8 @@ pub struct Submission {
     pub work: Option<Work>,
     /// One for each grader, in the text order of their ids. [`set_review`](Self::set_review) keeps them so.
     pub reviews: Vec<Review>,
+    /// The reviews that the teacher has struck out, in the same order. They do not count.
+    pub struck_reviews: Box<[Review]>,
     /// The grade that the staff gave.
     pub staff_grade: Option<Box<StaffGrade>>,
     /// The grade that its authors have seen.
@@ -198,6 +222,17 @@ impl Submission {
             Ok(index) => self.reviews[index] = review,
             Err(index) => self.reviews.insert(index, review),
         }
+    }
+
+    /// Moves a grader's review to the [`struck_reviews`](Self::struck_reviews), if it counts.
+    pub fn strike_out(&mut self, grader: &str) {
+        let Some(index) = self.index_of_review(grader).ok().filter(|&index| self.reviews[index].grade.is_some()) else {
+            return;
+        };
+        let mut struck = std::mem::take(&mut self.struck_reviews).into_vec();
+        struck.push(self.reviews.remove(index));
+        struck.sort_by(|a, b| a.grader.cmp(&b.grader));
+        self.struck_reviews = struck.into();
     }
 
     /// Adds an author, unless they are one already.

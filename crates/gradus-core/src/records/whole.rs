@@ -113,8 +113,8 @@ fn add_submission(
             builder.criteria(assignment, id, &review.grader, &criteria);
         }
     }
-    match &submission.staff_grade {
-        Some(staff_grade) => builder.teacher_grade(assignment, id, staff_grade.grade),
+    match submission.staff_grade.as_ref().and_then(|staff_grade| staff_grade.teaching_grade()) {
+        Some(grade) => builder.teacher_grade(assignment, id, grade),
         None => Ok(()),
     }
 }

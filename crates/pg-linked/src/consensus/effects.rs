@@ -1,15 +1,12 @@
-//! The levels, qualities, biases and variances, and the updates of each given the rest.
+//! The levels, qualities and biases, and the update of each given the rest.
 
 use std::ops::Range;
 
 use gradus_core::{Class, Review};
 
-/// The standard deviation that the noise, the qualities and the biases are each pulled toward, as a share of the
-/// scale. Chosen by hand, on the real classes of `docs/accuracy.md`.
-const PRIOR_SD: f64 = 0.08;
-/// The strength of that pull, in observations. Chosen by hand: it is what lets a class of eight work.
-const PRIOR_OBSERVATIONS: f64 = 2.0;
-/// Where the three variances start, in squared shares. The first sweep reads only their ratios, so any value will do.
+use super::influence::Influence;
+
+/// Where the variances start, in squared shares. The first sweep reads only their ratios, so any value will do.
 const START_VARIANCE: f64 = 0.01;
 
 /// A review, as the sweeps read it. The indices are narrow so that more marks fit in the cache.
@@ -17,9 +14,10 @@ const START_VARIANCE: f64 = 0.01;
 pub(crate) struct Mark {
     /// The grade, as a share of the peers' scale.
     pub share: f64,
-    /// How much the review counts, from 0 to 1.
+    /// The share of its gap from the consensus that counts, from 0 to 1.
     pub weight: f64,
     grader: u32,
+    submission: u32,
     assignment: u32,
 }
 
@@ -28,16 +26,12 @@ impl Mark {
         self.grader as usize
     }
 
+    pub fn submission(&self) -> usize {
+        self.submission as usize
+    }
+
     pub fn assignment(&self) -> usize {
         self.assignment as usize
-    }
-
-    pub fn counts_over_half(&self) -> bool {
-        self.weight > 0.5
-    }
-
-    pub fn counts_under_half(&self) -> bool {
-        self.weight < 0.5
     }
 }
 
@@ -54,46 +48,54 @@ pub(crate) struct Submission {
     pub quality: f64,
 }
 
+/// What an assignment's reviews have in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Assignment {
+    /// The mean that its qualities lie about.
+    pub level: f64,
+    /// The variance of the qualities about the level.
+    pub quality_variance: f64,
+    /// The variance of a review about its quality plus its grader's bias.
+    pub noise_variance: f64,
+}
+
+impl Assignment {
+    /// How many reviews the prior of a quality is worth.
+    pub fn quality_prior_weight(&self) -> f64 {
+        self.noise_variance / self.quality_variance
+    }
+}
+
 /// The random-effects model of one class's reviews.
 pub(crate) struct Consensus {
     /// The reviews, in the class's order.
     pub marks: Vec<Mark>,
     /// Every submission of the class, reviewed or not.
     pub submissions: Vec<Submission>,
-    /// For each assignment, the mean that its qualities lie about.
-    pub levels: Vec<f64>,
+    pub assignments: Vec<Assignment>,
     /// For each grader, the posterior mean of their bias.
     pub biases: Vec<f64>,
-    /// For each grader, how many reviews' worth is known of their bias: Σ weight, less what the qualities take up.
-    effective_reviews: Vec<f64>,
-    /// The variance of a review about its quality plus its grader's bias.
-    pub noise_variance: f64,
-    /// The variance of the qualities about their levels.
-    pub quality_variance: f64,
+    /// For each grader, the precision that their reviews give their bias, less what the qualities take up.
+    pub(super) bias_precisions: Vec<f64>,
     /// The variance of the biases about 0.
     pub bias_variance: f64,
 }
 
-/// The numerator and the denominator of an assignment's level.
+/// The numerator and the denominator of a weighted mean.
 #[derive(Clone, Copy, Default)]
-struct LevelSums {
-    weighted_sum: f64,
+struct WeightedSum {
+    sum: f64,
     weight: f64,
 }
 
-/// Sums over one grader's marks.
+/// Sums over one grader's marks, each weighted by its precision.
 #[derive(Clone, Copy, Default)]
 struct GraderSums {
-    /// Σ weight·(share − quality).
+    /// Σ precision·(share − quality).
     gap: f64,
-    weight: f64,
-    effective_reviews: f64,
-}
-
-/// A variance from a sum of squares, pulled toward [`PRIOR_SD`]².
-fn regularised_variance(squares: f64, degrees_of_freedom: f64) -> f64 {
-    let prior_squares = PRIOR_OBSERVATIONS * (PRIOR_SD * PRIOR_SD);
-    (squares + prior_squares) / (degrees_of_freedom.max(0.0) + PRIOR_OBSERVATIONS)
+    precision: f64,
+    /// The precision, less what the qualities take up.
+    free_precision: f64,
 }
 
 impl Consensus {
@@ -118,16 +120,16 @@ impl Consensus {
             share: review.share,
             weight: 1.0,
             grader: review.grader.index() as u32,
+            submission: review.submission.index() as u32,
             assignment: roster.assignment_of(review.submission).index() as u32,
         };
+        let assignment = Assignment { level: 0.0, quality_variance: START_VARIANCE, noise_variance: START_VARIANCE };
         Self {
             marks: class.reviews().iter().map(mark).collect(),
             submissions,
-            levels: vec![0.0; roster.assignments().len()],
+            assignments: vec![assignment; roster.assignments().len()],
             biases: vec![0.0; roster.graders().len()],
-            effective_reviews: vec![0.0; roster.graders().len()],
-            noise_variance: START_VARIANCE,
-            quality_variance: START_VARIANCE,
+            bias_precisions: vec![0.0; roster.graders().len()],
             bias_variance: START_VARIANCE,
         }
     }
@@ -136,36 +138,50 @@ impl Consensus {
         &self.marks[submission.marks.clone()]
     }
 
-    /// How many reviews the prior of a quality is worth.
-    pub fn quality_prior_weight(&self) -> f64 {
-        self.noise_variance / self.quality_variance
+    /// How far a mark lies above what is expected of its grader for that work.
+    pub fn gap(&self, mark: &Mark) -> f64 {
+        mark.share - self.submissions[mark.submission()].quality - self.biases[mark.grader()]
     }
 
-    /// How many reviews the prior of a bias is worth.
-    pub fn bias_prior_weight(&self) -> f64 {
-        self.noise_variance / self.bias_variance
+    /// What bounding a mark's influence adds to it.
+    pub fn tempering(&self, mark: &Mark) -> f64 {
+        (mark.weight - 1.0) * self.gap(mark)
     }
 
     /// The posterior variance of a submission's quality, given the biases and the level.
     pub fn posterior_variance_of_quality(&self, submission: &Submission) -> f64 {
-        self.noise_variance / (submission.weight + self.quality_prior_weight())
+        let assignment = &self.assignments[submission.assignment];
+        assignment.noise_variance / (submission.weight + assignment.quality_prior_weight())
     }
 
     /// The posterior variance of a grader's bias, taking the graph of the reviews for a tree.
     pub fn posterior_variance_of_bias(&self, grader: usize) -> f64 {
-        self.noise_variance / (self.effective_reviews[grader] + self.bias_prior_weight())
+        1.0 / (self.bias_precisions[grader] + 1.0 / self.bias_variance)
     }
 
-    /// Updates the qualities and then the biases, and returns the largest change of a bias.
-    pub fn sweep(&mut self) -> f64 {
+    /// Updates the levels, the qualities and the biases once, and returns the largest change of a bias.
+    pub(super) fn sweep(&mut self) -> f64 {
         self.update_qualities();
         self.update_biases()
     }
 
-    /// Sets the levels and the qualities to their exact posterior means, given the biases.
-    pub fn update_qualities(&mut self) {
-        let prior_weight = self.quality_prior_weight();
-        let mut level_sums = vec![LevelSums::default(); self.levels.len()];
+    /// Sets each weight to the share of the mark's gap that counts, and returns the largest change of a tempered mark.
+    ///
+    /// Sweeping and reweighing in turn is iteratively reweighted least squares. Its objective is convex.
+    pub(super) fn reweigh(&mut self, influences: &[Influence]) -> f64 {
+        let mut largest_change = 0.0_f64;
+        for (index, influence) in influences.iter().enumerate() {
+            let gap = self.gap(&self.marks[index]);
+            let weight = influence.weight(gap);
+            largest_change = largest_change.max(((weight - self.marks[index].weight) * gap).abs());
+            self.marks[index].weight = weight;
+        }
+        largest_change
+    }
+
+    /// Sets the levels and the qualities to their joint posterior mean, given the biases.
+    pub(super) fn update_qualities(&mut self) {
+        let mut level_sums = vec![WeightedSum::default(); self.assignments.len()];
         for submission in &mut self.submissions {
             submission.weight = 0.0;
             submission.corrected_sum = 0.0;
@@ -173,71 +189,49 @@ impl Consensus {
                 submission.weight += mark.weight;
                 submission.corrected_sum += mark.weight * (mark.share - self.biases[mark.grader()]);
             }
+            let weight_with_prior = submission.weight + self.assignments[submission.assignment].quality_prior_weight();
             let sums = &mut level_sums[submission.assignment];
-            sums.weighted_sum += submission.corrected_sum / (submission.weight + prior_weight);
-            sums.weight += submission.weight / (submission.weight + prior_weight);
+            sums.sum += submission.corrected_sum / weight_with_prior;
+            sums.weight += submission.weight / weight_with_prior;
         }
-        for (level, sums) in self.levels.iter_mut().zip(level_sums) {
-            *level = if sums.weight > 0.0 { sums.weighted_sum / sums.weight } else { 0.0 };
+        for (assignment, sums) in self.assignments.iter_mut().zip(level_sums) {
+            assignment.level = if sums.weight > 0.0 { sums.sum / sums.weight } else { 0.0 };
         }
         for submission in &mut self.submissions {
-            let level = self.levels[submission.assignment];
-            submission.quality = (submission.corrected_sum + prior_weight * level) / (submission.weight + prior_weight);
+            let assignment = &self.assignments[submission.assignment];
+            let prior_weight = assignment.quality_prior_weight();
+            submission.quality =
+                (submission.corrected_sum + prior_weight * assignment.level) / (submission.weight + prior_weight);
         }
     }
 
     /// Sets the biases to their posterior means given the qualities, and returns the largest change.
     fn update_biases(&mut self) -> f64 {
-        let quality_prior_weight = self.quality_prior_weight();
         let mut grader_sums = vec![GraderSums::default(); self.biases.len()];
         for submission in &self.submissions {
-            let leverage_per_weight = 1.0 / (submission.weight + quality_prior_weight);
+            let assignment = &self.assignments[submission.assignment];
+            let noise_precision = 1.0 / assignment.noise_variance;
+            let leverage_per_weight = 1.0 / (submission.weight + assignment.quality_prior_weight());
             for mark in self.marks_of(submission) {
+                let precision = mark.weight * noise_precision;
                 let sums = &mut grader_sums[mark.grader()];
-                sums.gap += mark.weight * (mark.share - submission.quality);
-                sums.weight += mark.weight;
-                sums.effective_reviews += mark.weight * (1.0 - mark.weight * leverage_per_weight);
+                sums.gap += precision * (mark.share - submission.quality);
+                sums.precision += precision;
+                sums.free_precision += precision * (1.0 - mark.weight * leverage_per_weight);
             }
         }
 
         // The levels have no prior, so the biases sum to zero at the solution. Sweeps alone would get there slowly.
-        let bias_prior_weight = self.bias_prior_weight();
-        let uncentred_bias = |sums: &GraderSums| sums.gap / (sums.weight + bias_prior_weight);
+        let prior_precision = 1.0 / self.bias_variance;
+        let uncentred_bias = |sums: &GraderSums| sums.gap / (sums.precision + prior_precision);
         let mean_bias = grader_sums.iter().map(uncentred_bias).sum::<f64>() / grader_sums.len() as f64;
         let mut largest_change = 0.0_f64;
         for (grader, sums) in grader_sums.iter().enumerate() {
             let bias = uncentred_bias(sums) - mean_bias;
             largest_change = largest_change.max((bias - self.biases[grader]).abs());
             self.biases[grader] = bias;
-            self.effective_reviews[grader] = sums.effective_reviews;
+            self.bias_precisions[grader] = sums.free_precision;
         }
         largest_change
-    }
-
-    /// MacKay's update: each variance is a sum of squares over the effective number of values that the data determine.
-    pub fn learn_variances(&mut self) {
-        let quality_prior_weight = self.quality_prior_weight();
-        let bias_prior_weight = self.bias_prior_weight();
-
-        let mut noise_squares = 0.0;
-        let mut quality_squares = 0.0;
-        let mut total_weight = 0.0;
-        let mut effective_qualities = 0.0;
-        for submission in &self.submissions {
-            let squared_residual =
-                |mark: &Mark| mark.weight * (mark.share - submission.quality - self.biases[mark.grader()]).powi(2);
-            noise_squares += self.marks_of(submission).iter().map(squared_residual).sum::<f64>();
-            quality_squares += (submission.quality - self.levels[submission.assignment]).powi(2);
-            total_weight += submission.weight;
-            effective_qualities += submission.weight / (submission.weight + quality_prior_weight);
-        }
-        let bias_squares: f64 = self.biases.iter().map(|bias| bias * bias).sum();
-        let effective_biases: f64 =
-            self.effective_reviews.iter().map(|reviews| reviews / (reviews + bias_prior_weight)).sum();
-
-        self.quality_variance = regularised_variance(quality_squares, effective_qualities);
-        self.bias_variance = regularised_variance(bias_squares, effective_biases);
-        self.noise_variance =
-            regularised_variance(noise_squares, total_weight - effective_qualities - effective_biases);
     }
 }

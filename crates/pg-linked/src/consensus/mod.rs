@@ -1,55 +1,67 @@
 //! What the peers alone say: review = quality + grader's bias + noise, where each quality lies about the level of its
 //! assignment.
 //!
-//! Everything is in shares of the scale. Each round sweeps over the reviews to find the effects, sets the three
-//! variances by empirical Bayes, and may weigh the reviews anew. So time and memory are linear in the reviews.
+//! Everything is in shares of the scale. Each round sweeps over the reviews to find the effects, sets the variances by
+//! empirical Bayes, and bounds the reviews' influence anew. So time and memory are linear in the reviews.
 
-mod batches;
-mod discount;
+mod bounds;
 mod effects;
-mod leave_one_out;
+mod habits;
+mod influence;
 mod rounding;
-
-use std::ops::Range;
+mod variances;
 
 use gradus_core::{Class, FitError, Run};
 
-use discount::Discounter;
-pub(crate) use effects::{Consensus, Mark, Submission};
+pub(crate) use self::effects::{Consensus, Submission};
+use self::habits::Habits;
+use self::influence::Influence;
+use crate::constants::Constants;
 
-/// The number of rounds in which the variances are learned. Chosen by hand.
+/// The number of rounds in which the variances and the bounds are learned. More change no grade by a hundredth.
 const ROUNDS: usize = 20;
-/// The rounds in which the reviews are weighed anew. Chosen by hand: after a first consensus, and leaving time to
-/// settle.
-const WEIGHING_ROUNDS: Range<usize> = 3..15;
-/// The final sweeps stop once no bias moves by more than this share of the scale. Chosen by hand, far below any step
-/// that a grade is rounded to.
-const BIAS_TOLERANCE: f64 = 1e-6;
-/// The most final sweeps that are made. Chosen by hand, to bound the time.
+/// The first round that bounds the reviews, once there is a consensus to measure their gaps from.
+const FIRST_BOUNDED_ROUND: usize = 3;
+/// The weight that a grader's marks start with if all are the bottom one. In full they would inflate the noise, and so
+/// excuse themselves.
+const BOTTOM_MARKS_FIRST_WEIGHT: f64 = 0.05;
+/// The final sweeps stop once nothing moves by more than this share of the scale, which is far below any grade's step.
+const TOLERANCE: f64 = 1e-5;
+/// The most final sweeps that are made, to bound the time.
 const MAX_FINAL_SWEEPS: usize = 200;
 /// The share of a whole fit's work that is reported as done after the rounds. A rough guess.
-const PROGRESS_AFTER_ROUNDS: f64 = 0.8;
+const PROGRESS_AFTER_ROUNDS: f64 = 0.6;
 
-/// Learns the variances and the reviews' weights, and then solves for the qualities and the biases.
-pub(crate) fn fit(class: &Class, run: &Run<'_>) -> Result<Consensus, FitError> {
+/// Learns the variances and the reviews' bounds, and then solves for the qualities and the biases.
+pub(crate) fn fit(class: &Class, constants: &Constants, run: &Run<'_>) -> Result<Consensus, FitError> {
     let mut consensus = Consensus::new(class);
-    let mut discounter = Discounter::new(class);
-    discounter.set_first_weights(&mut consensus.marks);
+    let habits = Habits::find(class);
+    for review in habits.among_bottom_marks() {
+        consensus.marks[review].weight = BOTTOM_MARKS_FIRST_WEIGHT;
+    }
+    let mut influences = vec![Influence::FULL; consensus.marks.len()];
     for round in 0..ROUNDS {
         run.progress(PROGRESS_AFTER_ROUNDS * round as f64 / ROUNDS as f64)?;
         consensus.sweep();
-        consensus.learn_variances();
-        if WEIGHING_ROUNDS.contains(&round) {
-            discounter.weigh(&mut consensus);
+        variances::learn(&mut consensus, constants);
+        if round >= FIRST_BOUNDED_ROUND {
+            consensus.update_qualities();
+            influences = bounds::influences(&consensus, &habits, constants);
+            consensus.reweigh(&influences);
         }
     }
 
     let mut sweeps = 0;
-    while sweeps < MAX_FINAL_SWEEPS && consensus.sweep() > BIAS_TOLERANCE {
+    while sweeps < MAX_FINAL_SWEEPS {
         sweeps += 1;
+        let bias_change = consensus.sweep();
+        let mark_change = consensus.reweigh(&influences);
+        if bias_change.max(mark_change) < TOLERANCE {
+            break;
+        }
     }
     consensus.update_qualities();
-    tracing::debug!(sweeps, consensus.noise_variance, consensus.quality_variance, consensus.bias_variance, "consensus");
+    tracing::debug!(sweeps, consensus.bias_variance, "consensus");
     Ok(consensus)
 }
 
@@ -68,13 +80,14 @@ mod tests {
         population.grade_sd = 1.5;
         population.bias_sd = 0.7;
         let invented = Design::new(students, 4).unwrap().pg1(&population, &mut stream(1, 0)).unwrap();
-        fit(invented.class(), &Run::default()).unwrap()
+        fit(invented.class(), &Constants::default(), &Run::default()).unwrap()
     }
 
     #[test]
     fn the_sweeps_reach_the_dense_solution() {
         let students = 40;
         let consensus = invented_consensus(students);
+        let assignment = consensus.assignments[0];
 
         // The unknowns are the level, each submission's deviation from it, and each grader's bias.
         let unknowns = 1 + 2 * students;
@@ -84,8 +97,8 @@ mod tests {
 
         let mut precision = DMatrix::zeros(unknowns, unknowns);
         for student in 0..students {
-            precision[(deviation_of(student), deviation_of(student))] = consensus.quality_prior_weight();
-            precision[(bias_of(student), bias_of(student))] = consensus.bias_prior_weight();
+            precision[(deviation_of(student), deviation_of(student))] = assignment.quality_prior_weight();
+            precision[(bias_of(student), bias_of(student))] = assignment.noise_variance / consensus.bias_variance;
         }
         let mut right_side = DVector::zeros(unknowns);
         for (index, submission) in consensus.submissions.iter().enumerate() {
@@ -103,7 +116,7 @@ mod tests {
             let exact_quality = exact[level] + exact[deviation_of(student)];
             assert!((consensus.submissions[student].quality - exact_quality).abs() < 1e-5);
             assert!((consensus.biases[student] - exact[bias_of(student)]).abs() < 1e-5);
-            let exact_variance = consensus.noise_variance * inverse[(bias_of(student), bias_of(student))];
+            let exact_variance = assignment.noise_variance * inverse[(bias_of(student), bias_of(student))];
             let ratio = consensus.posterior_variance_of_bias(student) / exact_variance;
             assert!((0.88..=1.0).contains(&ratio), "{ratio}");
         }
@@ -111,7 +124,8 @@ mod tests {
 
     #[test]
     fn empirical_bayes_finds_the_three_deviations() {
-        let Consensus { noise_variance, quality_variance, bias_variance, .. } = invented_consensus(5000);
+        let Consensus { assignments, bias_variance, .. } = invented_consensus(5000);
+        let effects::Assignment { noise_variance, quality_variance, .. } = assignments[0];
         for (variance, true_sd) in [(noise_variance, 0.1), (quality_variance, 0.15), (bias_variance, 0.07)] {
             let sd = variance.sqrt();
             assert!((sd / true_sd - 1.0).abs() < 0.05, "{sd} against {true_sd}");

@@ -1,21 +1,19 @@
-//! The priors on the coefficients θ and on the assignments' offsets that the link averages over.
-//!
-//! Every number here was chosen by hand, on the real classes of `docs/accuracy.md`. `cargo xtask study DIR --only real`
-//! measures the result. Offsets are in shares of the scale, and the other coefficients have no unit.
+//! The priors on the coefficients θ and on the groups' offsets that the link averages over.
 
+use crate::constants::Constants;
+use crate::predictors::ClassPredictors;
 use crate::settings::LinkedSettings;
 use crate::terms::{Terms, Vector};
 
-/// The standard deviations of the teacher's offset from the peers: it is close or well off, with even odds.
-const OFFSET_SDS: [f64; 2] = [0.03, 0.1];
-/// The standard deviation of an assignment's own offset in the plain link, which is next to none.
-const PLAIN_ASSIGNMENT_SD: f64 = 0.001;
-/// The standard deviations of an assignment's own offset in the line, with even odds.
-const LINE_ASSIGNMENT_SDS: [f64; 2] = [0.015, 0.05];
-/// The factor on the plain link's prior probability where peers and teacher use different scales.
-const PLAIN_FACTOR_ON_OTHER_SCALES: f64 = 0.03;
-/// The line's slope between assignments is expected to lie this many times as far from 1 as that within one.
-const BETWEEN_SLOPE_FACTOR: f64 = 2.0;
+/// The deviation of a group's own offset, if the teacher's standard jumps there. No real class at hand does that, so
+/// it is not fitted: it and the next two let five grades show a jump of a fifth of the scale.
+const JUMPING_SD: f64 = 0.15;
+/// The prior odds that the standard jumps in every group, against its being steady.
+const ALL_JUMP_ODDS: f64 = 0.02;
+/// The prior odds that it jumps in one given group, and in no other.
+const ONE_JUMPS_ODDS: f64 = 0.02;
+/// The prior of the coefficient of an author's other submissions, which counts only if it is asked for.
+const HISTORY: Normal = Normal { mean: 0.15, sd: 0.1 };
 
 /// The normal prior of one coefficient.
 #[derive(Clone, Copy)]
@@ -31,44 +29,40 @@ impl Normal {
     }
 }
 
-/// The plain link learns little but the offset.
-fn plain_coefficients(settings: &LinkedSettings, offset: Normal) -> Terms<Normal> {
-    Terms {
-        offset,
-        other_scale: Normal { mean: 0.0, sd: 0.1 },
-        within: Normal { mean: 0.0, sd: 0.05 },
-        between: Normal::fixed(0.0),
-        bias: Normal::fixed(0.25),
-        shrinkage: Normal::fixed(0.2),
-        spread: Normal::fixed(settings.spread_weight),
-        history: Normal { mean: 0.15, sd: 0.1 },
-    }
-}
-
-/// The line learns every coefficient.
-fn line_coefficients(settings: &LinkedSettings, offset: Normal) -> Terms<Normal> {
-    // The weighted mean is already in the prediction, with a slope of 1.
-    let extra_slope = settings.slope - 1.0;
-    Terms {
-        within: Normal { mean: extra_slope, sd: 0.25 },
-        between: Normal { mean: BETWEEN_SLOPE_FACTOR * extra_slope, sd: 0.4 },
-        bias: Normal { mean: 1.0, sd: 0.2 },
-        shrinkage: Normal { mean: 0.4, sd: 0.2 },
-        spread: Normal { mean: settings.spread_weight, sd: 0.1 },
-        ..plain_coefficients(settings, offset)
-    }
-}
-
 /// The two kinds of link.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     /// The teacher's grade is little more than the peers' mean plus an offset.
     Plain,
-    /// The teacher's grade is a line of its own in the terms.
+    /// The teacher's grade is a rising line in the consensus.
     Line,
 }
 
-/// One model's prior: independent normal coefficients, and a normal offset for each assignment.
+fn coefficients(kind: Kind, offset: Normal, settings: &LinkedSettings, constants: &Constants) -> Terms<Normal> {
+    let plain = Terms {
+        offset,
+        other_scale: Normal { mean: 0.0, sd: constants.other_scale_sd },
+        within: Normal::fixed(0.0),
+        between: Normal::fixed(0.0),
+        bias: Normal::fixed(constants.plain_bias_share),
+        shrinkage: Normal::fixed(constants.plain_shrinkage_share),
+        history: HISTORY,
+    };
+    match kind {
+        Kind::Plain => plain,
+        // The consensus is already in the prediction, with a slope of 1.
+        Kind::Line => Terms {
+            within: Normal { mean: settings.slope - 1.0, sd: constants.slope_sd },
+            between: Normal { mean: constants.between_slope - 1.0, sd: constants.between_slope_sd },
+            bias: Normal::fixed(constants.line_bias_share),
+            shrinkage: Normal::fixed(constants.line_shrinkage_share),
+            ..plain
+        },
+    }
+}
+
+/// One model's prior: independent normal coefficients, and a normal offset for each group.
+#[derive(Clone, Copy)]
 pub(super) struct Prior {
     pub kind: Kind,
     /// The logarithm of the model's prior probability, up to a constant.
@@ -77,42 +71,49 @@ pub(super) struct Prior {
     pub mean: Vector,
     /// The coefficients' standard deviations. A 0 fixes its coefficient.
     pub sd: Vector,
-    /// The variance of an assignment's offset about 0.
-    pub assignment_variance: f64,
+    /// The variance of a group's offset about 0.
+    pub group_variance: f64,
+    /// The one group whose offset has the variance of a jump instead.
+    pub jumping_group: Option<usize>,
 }
 
 impl Prior {
-    fn new(kind: Kind, probability: f64, coefficients: Terms<Normal>, assignment_sd: f64) -> Self {
-        let coefficients = coefficients.into_array();
-        Self {
-            kind,
-            ln_probability: probability.ln(),
-            mean: coefficients.map(|normal| normal.mean).into(),
-            sd: coefficients.map(|normal| normal.sd).into(),
-            assignment_variance: assignment_sd * assignment_sd,
-        }
-    }
-
-    /// Every prior with a probability above 0. `median_gap` is how far the reviews' medians lie above their means.
-    pub fn candidates(settings: &LinkedSettings, median_gap: f64, scales_differ: bool) -> Vec<Self> {
-        let plain_factor = if scales_differ { PLAIN_FACTOR_ON_OTHER_SCALES } else { 1.0 };
-        let plain_probability = settings.plain_share * plain_factor;
-        let line_probability = (1.0 - plain_probability) / LINE_ASSIGNMENT_SDS.len() as f64;
+    /// Every prior with a probability above 0.
+    pub fn candidates(class: &ClassPredictors, settings: &LinkedSettings, constants: &Constants) -> Vec<Self> {
+        let scales_differ = class.submissions.iter().any(|submission| submission.terms.other_scale > 0.0);
+        let plain_probability =
+            settings.plain_share * if scales_differ { constants.other_scale_plain_factor } else { 1.0 };
+        let kinds = [(Kind::Plain, plain_probability), (Kind::Line, 1.0 - plain_probability)];
+        let standards =
+            [(constants.steady_sd, 1.0), (constants.drifting_sd, constants.drifting_odds), (JUMPING_SD, ALL_JUMP_ODDS)];
 
         let mut priors = Vec::new();
-        for offset_sd in OFFSET_SDS {
-            let offset = Normal { mean: settings.median_pull * median_gap, sd: offset_sd };
-            if plain_probability > 0.0 {
-                let coefficients = plain_coefficients(settings, offset);
-                priors.push(Self::new(Kind::Plain, plain_probability, coefficients, PLAIN_ASSIGNMENT_SD));
-            }
-            if line_probability > 0.0 {
-                let coefficients = line_coefficients(settings, offset);
-                for assignment_sd in LINE_ASSIGNMENT_SDS {
-                    priors.push(Self::new(Kind::Line, line_probability, coefficients, assignment_sd));
-                }
+        for (kind, probability) in kinds.into_iter().filter(|&(_, probability)| probability > 0.0) {
+            for offset_sd in [constants.near_offset_sd, constants.far_offset_sd] {
+                let offset = Normal { mean: settings.median_pull * class.median_gap, sd: offset_sd };
+                let coefficients = coefficients(kind, offset, settings, constants).into_array();
+                priors.extend(standards.map(|(group_sd, odds)| Self {
+                    kind,
+                    ln_probability: (probability * odds).ln(),
+                    mean: coefficients.map(|normal| normal.mean).into(),
+                    sd: coefficients.map(|normal| normal.sd).into(),
+                    group_variance: group_sd * group_sd,
+                    jumping_group: None,
+                }));
             }
         }
         priors
+    }
+
+    /// The variance of one group's offset about 0.
+    pub fn variance_of(&self, group: usize) -> f64 {
+        if self.jumping_group == Some(group) { JUMPING_SD * JUMPING_SD } else { self.group_variance }
+    }
+
+    /// The same prior with a jump in one group. Nothing if it has one in every group.
+    pub fn with_jump_in(self, group: usize) -> Option<Self> {
+        let ln_probability = self.ln_probability + ONE_JUMPS_ODDS.ln();
+        let jumping = Self { jumping_group: Some(group), ln_probability, ..self };
+        (self.group_variance < jumping.variance_of(group)).then_some(jumping)
     }
 }

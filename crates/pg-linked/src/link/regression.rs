@@ -1,23 +1,25 @@
-//! One Gaussian linear model in closed form: y = x·θ + assignment's offset + residual.
+//! One Gaussian linear model in closed form: y = x·θ + group's offset + residual.
 //!
-//! x is a submission's terms, and y is the teacher's grade less the weighted mean of the reviews. Each row has the
+//! x is a submission's terms, and y is the teacher's grade less the tempered mean of the reviews. Each row has the
 //! weight w = 1/(its residual's variance). The offsets are integrated out, so no matrix is wider than θ.
 
+use std::f64::consts::TAU;
+
 use super::prior::Prior;
-use super::residual::Residual;
 use crate::predictors::Predictors;
 use crate::terms::{Matrix, Vector};
 
 /// A submission with both peer reviews and a teacher's grade: one row of the regression.
-pub(super) struct Anchor<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Anchor<'a> {
     pub predictors: &'a Predictors,
     /// The teacher's grade, as a share of the teacher's scale.
     pub teacher_share: f64,
 }
 
-/// Sums over the anchors of one assignment.
+/// Sums over the anchors of one group.
 #[derive(Clone, Copy, Default)]
-pub(super) struct AssignmentSums {
+pub(super) struct GroupSums {
     /// Σ w
     pub weight: f64,
     /// Σ w·x
@@ -26,72 +28,73 @@ pub(super) struct AssignmentSums {
     pub y: f64,
 }
 
-impl AssignmentSums {
-    /// The posterior variance of the assignment's offset, given θ.
-    pub fn offset_variance(&self, prior: &Prior) -> f64 {
-        1.0 / (self.weight + 1.0 / prior.assignment_variance)
+impl GroupSums {
+    /// The posterior variance of the group's offset, given θ.
+    pub fn offset_variance(&self, prior_variance: f64) -> f64 {
+        1.0 / (self.weight + 1.0 / prior_variance)
     }
 }
 
 /// All that the posterior needs of the anchors, for one size of the residual.
 pub(super) struct SufficientStatistics {
-    pub assignments: Vec<AssignmentSums>,
+    pub groups: Vec<GroupSums>,
     /// Σ w·x·xᵀ
     xx: Matrix,
     /// Σ w·x·y
     xy: Vector,
     /// Σ w·y²
     yy: f64,
-    /// Σ ln(1/w)
+    /// Σ ln(2π/w)
     ln_variances: f64,
 }
 
-/// The normal posterior of θ under one prior.
+/// The posterior of θ under one prior.
 pub(super) struct Posterior {
-    /// The logarithm of the marginal likelihood of the teacher's grades, up to a constant.
+    /// The logarithm of the marginal density of the teacher's grades.
     pub ln_evidence: f64,
     pub mean: Vector,
     pub covariance: Matrix,
 }
 
 impl SufficientStatistics {
-    pub fn new(anchors: &[Anchor<'_>], residual: Residual, assignment_count: usize) -> Self {
+    pub fn new(anchors: &[Anchor<'_>], residual_variance: f64, group_count: usize) -> Self {
         let mut sums = Self {
-            assignments: vec![AssignmentSums::default(); assignment_count],
+            groups: vec![GroupSums::default(); group_count],
             xx: Matrix::zeros(),
             xy: Vector::zeros(),
             yy: 0.0,
             ln_variances: 0.0,
         };
         for &Anchor { predictors, teacher_share } in anchors {
-            let weight = 1.0 / residual.variance(predictors);
+            let weight = 1.0 / (residual_variance + predictors.review_variance);
             let x = predictors.terms.to_vector();
-            let y = teacher_share - predictors.weighted_mean;
+            let y = teacher_share - predictors.tempered_mean;
 
-            let assignment = &mut sums.assignments[predictors.assignment];
-            assignment.weight += weight;
-            assignment.x += x * weight;
-            assignment.y += y * weight;
+            let group = &mut sums.groups[predictors.group];
+            group.weight += weight;
+            group.x += x * weight;
+            group.y += y * weight;
 
             sums.xx += x * weight * x.transpose();
             sums.xy += x * (y * weight);
             sums.yy += y * y * weight;
-            sums.ln_variances -= weight.ln();
+            sums.ln_variances += (TAU / weight).ln();
         }
         sums
     }
 
     /// The posterior under a prior. Nothing if rounding has left its precision without a Cholesky factor.
     pub fn posterior(&self, prior: &Prior) -> Option<Posterior> {
-        // Integrating out an assignment's offset takes a term of rank one off each sum.
+        // Integrating out a group's offset takes a term of rank one off each sum.
         let Self { mut xx, mut xy, mut yy, .. } = *self;
         let mut ln_determinant = self.ln_variances;
-        for assignment in self.assignments.iter().filter(|assignment| assignment.weight > 0.0) {
-            let offset_variance = assignment.offset_variance(prior);
-            xx -= assignment.x * offset_variance * assignment.x.transpose();
-            xy -= assignment.x * (offset_variance * assignment.y);
-            yy -= offset_variance * assignment.y * assignment.y;
-            ln_determinant += (prior.assignment_variance * assignment.weight).ln_1p();
+        for (index, group) in self.groups.iter().enumerate().filter(|(_, group)| group.weight > 0.0) {
+            let prior_variance = prior.variance_of(index);
+            let offset_variance = group.offset_variance(prior_variance);
+            xx -= group.x * offset_variance * group.x.transpose();
+            xy -= group.x * (offset_variance * group.y);
+            yy -= offset_variance * group.y * group.y;
+            ln_determinant += (prior_variance * group.weight).ln_1p();
         }
 
         // In units of the prior's deviations, so that a deviation of zero fixes its coefficient.

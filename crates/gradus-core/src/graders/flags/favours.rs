@@ -1,5 +1,8 @@
 //! Groups of students who mark each other far above the rest of the class's view.
 
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use super::{Concern, Flag};
 use crate::graders::gaps::{Gap, Gaps};
 use crate::measures::sorted;
 use crate::{Class, GraderId};
@@ -38,10 +41,10 @@ impl<'a> FavourTally<'a> {
     }
 }
 
-/// For each grader in the order of their ids: the evidence, if they are a suspect and a favour ties them to another.
+/// For each grader in the order of their ids: a flag, if they are a suspect and a favour ties them to another.
 ///
 /// A *suspect* both gives and gets favours.
-pub(super) fn favour_evidence(class: &Class, gaps: &Gaps<'_>) -> Vec<Option<String>> {
+pub(super) fn favour_flags(class: &Class, gaps: &Gaps<'_>) -> Vec<Option<Flag>> {
     let favours = find_favours(class, gaps);
     let grader_count = gaps.by_grader.len();
     let mut given = vec![FavourTally::default(); grader_count];
@@ -63,13 +66,14 @@ pub(super) fn favour_evidence(class: &Class, gaps: &Gaps<'_>) -> Vec<Option<Stri
         }
     }
 
-    let evidence = |grader: usize| {
-        if !is_flagged[grader] {
-            return None;
-        }
-        Some(describe(class, given[grader].largest?, received[grader].largest?))
+    let flag = |grader: usize| {
+        let (given, received) = given[grader].largest.zip(received[grader].largest).filter(|_| is_flagged[grader])?;
+        // Among this many reviews, the chance of one that lies as far above its reference.
+        let reviews = gaps.by_grader[grader].len() as f64;
+        let chance_of = |gap: &Gap<'_>| (reviews * Normal::standard().sf(gap.size / gaps.sd)).min(1.0);
+        Some(Flag::new(Concern::FavoursOwn, &describe(class, given, received), chance_of(given) * chance_of(received)))
     };
-    (0..grader_count).map(evidence).collect()
+    (0..grader_count).map(flag).collect()
 }
 
 /// Every favour in the class. A review of a group's work is one for each author.

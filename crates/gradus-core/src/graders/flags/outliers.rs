@@ -2,16 +2,18 @@
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
+use super::{Concern, Flag};
 use crate::Class;
 use crate::graders::gaps::Gap;
 use crate::measures::mean;
 
 /// The number of equal marks in one assignment from which they can be flagged. Chosen by hand.
 const MIN_EQUAL_MARKS: usize = 3;
-/// The p-value under which the gaps of equal marks are flagged. Chosen by hand, high: being equal is evidence already.
-const SAME_MARK_P_VALUE: f64 = 0.05;
-/// The p-value under which any other gaps are flagged. Chosen by hand.
-const FAR_P_VALUE: f64 = 0.001;
+/// Equal marks count as undeserved only if gaps as large have a lower chance than this: the customary 5%.
+const MAX_UNDESERVED_CHANCE: f64 = 0.05;
+/// The bounds on the chance that an honest grader's next mark equals the last. Chosen by hand.
+const MIN_REPEAT_CHANCE: f64 = 0.2;
+const MAX_REPEAT_CHANCE: f64 = 0.4;
 /// A gap is large beyond this many standard deviations of the class's gaps. Chosen by hand.
 const LARGE_GAP_SDS: f64 = 2.0;
 /// The least number of large gaps of a grader who is far from everyone. Chosen by hand, so that one slip is no flag.
@@ -24,22 +26,21 @@ const CORRELATED_GAPS_FACTOR: f64 = 1.25;
 /// The mean size of a normal variable, in standard deviations: about √(2/π).
 const NORMAL_MEAN_SIZE: f64 = 0.8;
 
-/// Whether gaps of these sizes are too large together to be normal with this standard deviation, by a χ² test.
-fn are_too_large(sizes: impl ExactSizeIterator<Item = f64>, sd: f64, p_value: f64) -> bool {
+/// The probability that normal gaps with this standard deviation are together as large as these, by a χ² test.
+fn chance_of_sizes(sizes: impl ExactSizeIterator<Item = f64>, sd: f64) -> f64 {
     let count = sizes.len() as f64;
     let sum_of_squares: f64 = sizes.map(|size| size * size).sum();
-    // Most graders are at or under the expected sum, and need no tail probability.
-    let is_above_expected = sum_of_squares > count * sd * sd;
-    is_above_expected
-        && ChiSquared::new(count).is_ok_and(|chi_squared| chi_squared.sf(sum_of_squares / (sd * sd)) < p_value)
+    ChiSquared::new(count).map_or(1.0, |chi_squared| chi_squared.sf(sum_of_squares / (sd * sd)))
 }
 
-/// The evidence, if a grader gave one mark to everything in an assignment, and the work did not deserve it.
-pub(super) fn same_mark_evidence(class: &Class, grader_gaps: &[Gap<'_>], gap_sd: f64) -> Option<String> {
+/// A flag for the assignment in which a grader gave one mark to everything, and the work deserved it least.
+pub(super) fn same_mark_flag(class: &Class, grader_gaps: &[Gap<'_>], gap_sd: f64) -> Option<Flag> {
     let roster = class.roster();
     let assignment_of = |gap: &Gap<'_>| roster.assignment_of(gap.review.submission);
-    let mut by_assignment = grader_gaps.chunk_by(|left, right| assignment_of(left) == assignment_of(right));
-    let gaps = by_assignment.find(|gaps| is_one_undeserved_mark(class, gaps, gap_sd))?;
+    let by_assignment = grader_gaps.chunk_by(|left, right| assignment_of(left) == assignment_of(right));
+    let with_chance = |gaps| (gaps, chance_of_equal_marks(gaps, gap_sd));
+    let uniform = by_assignment.filter(|gaps| is_one_mark(class, gaps)).map(with_chance);
+    let (gaps, chance): (&[Gap<'_>], f64) = uniform.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
 
     let references = || gaps.iter().map(|gap| gap.reference_grade(class));
     let lowest = references().fold(f64::MAX, f64::min);
@@ -47,11 +48,29 @@ pub(super) fn same_mark_evidence(class: &Class, grader_gaps: &[Gap<'_>], gap_sd:
     let assignment_name = roster.assignment_name(assignment_of(&gaps[0]));
     let in_assignment = if assignment_name.is_empty() { String::new() } else { format!(" in {assignment_name}") };
     let mark = gaps[0].review.grade;
-    Some(format!("gave {mark} to all {}{in_assignment}, where others gave {lowest:.1} to {highest:.1}", gaps.len()))
+    let marks =
+        format!("gave {mark} to all {}{in_assignment}, where others gave {lowest:.1} to {highest:.1}", gaps.len());
+    Some(Flag::new(Concern::SameMark, &marks, chance))
 }
 
-/// Whether one grader's gaps in one assignment are all from the same mark, and too large for chance.
-fn is_one_undeserved_mark(class: &Class, gaps: &[Gap<'_>], gap_sd: f64) -> bool {
+/// The chance that gaps are as large, and that each mark after the first happens to repeat it.
+///
+/// At an end of the scale, an honest grader repeats a mark whenever the work is beyond it.
+fn chance_of_equal_marks(gaps: &[Gap<'_>], gap_sd: f64) -> f64 {
+    let first = &gaps[0];
+    let is_at_end = first.review.share <= 0.0 || first.review.share >= 1.0;
+    let repeat_chance = if is_at_end {
+        MAX_REPEAT_CHANCE
+    } else {
+        (first.mark_step / gap_sd).clamp(MIN_REPEAT_CHANCE, MAX_REPEAT_CHANCE)
+    };
+    let chance = chance_of_sizes(gaps.iter().map(|gap| gap.size), gap_sd);
+    // Equal marks that the work deserves are no concern, however many they are.
+    if chance > MAX_UNDESERVED_CHANCE { 1.0 } else { chance * repeat_chance.powi(gaps.len() as i32 - 1) }
+}
+
+/// Whether all of one grader's reviews in one assignment, of which these are the gaps, have the same mark.
+fn is_one_mark(class: &Class, gaps: &[Gap<'_>]) -> bool {
     let first = gaps[0].review;
     if gaps.len() < MIN_EQUAL_MARKS || gaps.iter().any(|gap| gap.review.share != first.share) {
         return false;
@@ -61,24 +80,25 @@ fn is_one_undeserved_mark(class: &Class, gaps: &[Gap<'_>], gap_sd: f64) -> bool 
     let assignment = roster.assignment_of(first.submission);
     let mut reviews =
         class.reviews_by(first.grader).filter(|review| roster.assignment_of(review.submission) == assignment);
-    are_too_large(gaps.iter().map(|gap| gap.size), gap_sd, SAME_MARK_P_VALUE)
-        && reviews.all(|review| review.share == first.share)
+    reviews.all(|review| review.share == first.share)
 }
 
-/// The evidence, if a grader's gaps from firm references are too large together, and several are large alone.
-pub(super) fn far_from_everyone_evidence(grader_gaps: &[Gap<'_>], gap_sd: f64) -> Option<String> {
+/// A flag if several of a grader's gaps from firm references are large.
+pub(super) fn far_from_everyone_flag(grader_gaps: &[Gap<'_>], gap_sd: f64) -> Option<Flag> {
     let sizes: Vec<f64> = grader_gaps.iter().filter(|gap| gap.has_firm_reference).map(|gap| gap.size.abs()).collect();
     let large_gaps = sizes.iter().filter(|&&size| size > LARGE_GAP_SDS * gap_sd).count();
-    let large_gaps_needed = MIN_LARGE_GAPS.max(sizes.len().div_ceil(GAPS_PER_LARGE_GAP));
-    let is_far = large_gaps >= large_gaps_needed
-        && are_too_large(sizes.iter().copied(), CORRELATED_GAPS_FACTOR * gap_sd, FAR_P_VALUE);
-    if !is_far {
+    if large_gaps < MIN_LARGE_GAPS.max(sizes.len().div_ceil(GAPS_PER_LARGE_GAP)) {
         return None;
     }
     let mean_percent = 100.0 * mean(sizes.iter().copied())?;
     let usual_percent = 100.0 * NORMAL_MEAN_SIZE * gap_sd;
-    Some(format!(
-        "{} reviews lie on average {mean_percent:.0}% of the scale from the others; {usual_percent:.0}% is usual",
+    let marks = format!(
+        "{} reviews lie on average {mean_percent:.0}% of the scale from the others, where {usual_percent:.0}% is usual",
         sizes.len()
+    );
+    Some(Flag::new(
+        Concern::FarFromEveryone,
+        &marks,
+        chance_of_sizes(sizes.into_iter(), CORRELATED_GAPS_FACTOR * gap_sd),
     ))
 }
