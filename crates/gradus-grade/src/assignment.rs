@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use aea::{Coverage, Scorer, Suggestion, score_next};
+use gradus_core::evaluate::Status;
 use gradus_core::measures::{mean, rmse};
 use gradus_core::queue::{Choice, forecast_within};
 use gradus_core::records::{Assignment, Id, Submission, Work};
@@ -144,6 +145,11 @@ impl AssignmentResult {
         })
     }
 
+    /// The expected error of a grade, in points. Nothing until the grades are checked, since it rests on the model.
+    pub fn expected_error(&self) -> Option<f64> {
+        self.forecast().first().copied().filter(|_| self.verdict.status() == Status::Checked)
+    }
+
     /// Whether the grades are trusted, all that needs the teacher is done, and ten more grades would lower the expected
     /// error by under 5%.
     pub fn buys_little(&self) -> bool {
@@ -162,7 +168,7 @@ impl AssignmentResult {
             Fitted::Reviews { fit, ids } => {
                 let entry =
                     |(index, choice): (usize, &Choice)| QueueEntry { index, reason: choice.reason.clone().into() };
-                choices_among(fit, ids).map(entry).collect()
+                self.open_choices(fit, ids).map(entry).collect()
             }
             Fitted::Text(fit) => self.queue_of_essays(fit),
         })
@@ -182,7 +188,7 @@ impl AssignmentResult {
     fn forecast_of_reviews(&self, fit: &PeerFit, ids: &[SubmissionId]) -> Option<Vec<f64>> {
         let assignment = fit.class().roster().assignment_of(*ids.first()?);
         let choices: Vec<Choice> =
-            choices_among(fit, ids).take(FORECAST_LENGTH).map(|(_, choice)| choice.clone()).collect();
+            self.open_choices(fit, ids).take(FORECAST_LENGTH).map(|(_, choice)| choice.clone()).collect();
         let shares = forecast_within(fit.class(), fit.grades(), &choices, assignment);
         Some(shares.into_iter().map(|share| share * self.scale.range()).collect())
     }
@@ -202,11 +208,16 @@ impl AssignmentResult {
         };
         Some((0..=FORECAST_LENGTH.min(queue.len())).map(|more| error_after(more as f64)).collect())
     }
-}
 
-/// The whole class's queue as far as it is among `ids`, each choice with its index there.
-fn choices_among<'a>(fit: &'a PeerFit, ids: &'a [SubmissionId]) -> impl Iterator<Item = (usize, &'a Choice)> {
-    fit.whole_queue().iter().filter_map(|choice| Some((index_among(ids, choice.submission)?, choice)))
+    /// The whole class's queue as far as it is this assignment's ungraded work, each choice with its index among `ids`.
+    fn open_choices<'a>(
+        &'a self,
+        fit: &'a PeerFit,
+        ids: &'a [SubmissionId],
+    ) -> impl Iterator<Item = (usize, &'a Choice)> {
+        let own = fit.whole_queue().iter().filter_map(|choice| Some((index_among(ids, choice.submission)?, choice)));
+        own.filter(|&(index, _)| !self.submissions[index].is_teachers())
+    }
 }
 
 /// An assignment's ids follow each other without a gap.
@@ -249,10 +260,12 @@ impl<'a> SubmissionRef<'a> {
 
     /// The ids of its authors: its own id, unless authors were given.
     pub fn authors(self) -> &'a [Id] {
-        match &self.record().authors[..] {
-            [] => std::slice::from_ref(&self.submission.id),
-            authors => authors,
-        }
+        self.record().authors_or(&self.submission.id)
+    }
+
+    /// The scale of its reviews.
+    pub fn peer_scale(self) -> Scale {
+        self.assignment.record.scales.map_or(self.assignment.scale, |scales| scales.peer)
     }
 
     /// Its id in [`PeerFit::class`]. Nothing for an essay.
@@ -281,6 +294,24 @@ impl<'a> SubmissionRef<'a> {
     pub fn self_grades(self) -> impl ExactSizeIterator<Item = f64> + Clone + 'a {
         let reviews = self.in_class().map_or(&[][..], |(class, id)| class.self_reviews_of(id));
         reviews.iter().map(|review| review.grade)
+    }
+
+    /// What the reviews suggest, if this grade of the teacher's would lie so far from that that it may be a slip.
+    pub fn expected_instead_of(self, grade: f64) -> Option<f64> {
+        let Fitted::Reviews { fit, ids } = &self.assignment.fitted else { return None };
+        let estimate = fit.unaided_estimate(ids[self.submission.index])?;
+        estimate.is_surprised_by(grade).then(|| estimate.grade())
+    }
+
+    /// What the reviews suggest, if the teacher's grade may be a slip. An exception never is.
+    pub fn expected_if_slip(self) -> Option<f64> {
+        let staff_grade = self.record().staff_grade.as_ref().filter(|staff_grade| staff_grade.exception.is_none())?;
+        self.expected_instead_of(staff_grade.grade)
+    }
+
+    /// Whether its grade is the teacher's, and one that no model learns from.
+    pub fn is_exception(self) -> bool {
+        self.record().staff_grade.as_ref().is_some_and(|staff_grade| staff_grade.exception.is_some())
     }
 
     /// How its grade came about.

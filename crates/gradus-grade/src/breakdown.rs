@@ -16,6 +16,10 @@ pub enum PartKind {
     Suggestion,
     /// Some reviews count for less than others.
     Weights,
+    /// Reviews that lie far from the others are moved toward them.
+    Tempering,
+    /// The shift from the peers' standard to the teacher's.
+    Standard,
     /// The corrections for the graders' habits.
     Corrections,
     /// A step that is particular to the model, in the model's words.
@@ -42,6 +46,8 @@ pub struct ReviewEffect {
     pub weight: f64,
     /// What is added to it for its grader's habits, in points of the teacher's scale.
     pub correction: f64,
+    /// What is added to it for lying far from the others, in points of the teacher's scale.
+    pub tempering: f64,
     /// What the correction rests on, in words that name nobody. Empty if the model makes none.
     pub basis: String,
 }
@@ -72,7 +78,9 @@ impl Breakdown {
         let mut breakdown = Self::default();
         if let Some(mean_share) = mean(reviews.iter().map(|review| review.share)) {
             breakdown.add(PartKind::PeerMean, scale.grade_at(mean_share));
-            if let Some((account, estimate)) = fit.account(id).zip(fit.grades().get(id)) {
+            if let Some((account, estimate)) =
+                fit.account(id).zip(fit.grades().get(id)).filter(|_| given.source != Source::Teacher)
+            {
                 breakdown.add_account(account, reviews, mean_share, scale.range());
                 breakdown.add_up_to(PartKind::Model(fit.method().remainder), estimate.grade());
             }
@@ -85,23 +93,28 @@ impl Breakdown {
     fn add_account(&mut self, account: Account, reviews: &[Review], mean_share: f64, range: f64) {
         let mut total_weight = 0.0;
         let mut weighted_shares = 0.0;
+        let mut weighted_temperings = 0.0;
         let mut weighted_corrections = 0.0;
         for (review, used) in reviews.iter().zip(account.hearings) {
             total_weight += used.weight;
             weighted_shares += used.weight * review.share;
+            weighted_temperings += used.weight * used.tempering;
             weighted_corrections += used.weight * used.correction;
             self.effects.push(ReviewEffect {
                 weight: used.weight,
                 correction: used.correction * range,
+                tempering: used.tempering * range,
                 basis: used.basis,
             });
         }
         if total_weight > 0.0 {
             self.add(PartKind::Weights, (weighted_shares / total_weight - mean_share) * range);
+            self.add(PartKind::Tempering, weighted_temperings / total_weight * range);
             self.add(PartKind::Corrections, weighted_corrections / total_weight * range);
         }
         for (words, share) in account.steps {
-            self.add(PartKind::Model(words), share * range);
+            let kind = if words == Account::STANDARD { PartKind::Standard } else { PartKind::Model(words) };
+            self.add(kind, share * range);
         }
     }
 

@@ -53,12 +53,17 @@ fn staff_grade(submission: &Submission) -> Option<f64> {
     submission.staff_grade.as_ref().map(|staff| staff.grade)
 }
 
+/// The staff's grade that a scorer learns from.
+fn teaching_grade(submission: &Submission) -> Option<f64> {
+    submission.staff_grade.as_ref()?.teaching_grade()
+}
+
 fn fit_scorer(assignment: &Assignment, settings: &aea::Settings) -> Result<Scorer, aea::Error> {
     let mut scored = Vec::new();
     for (id, submission) in &assignment.submissions {
         // The teacher's grade of work that was read only in part is not that of its text.
         let whole_work = submission.work.as_ref().filter(|work| work.unread.is_none());
-        if let Some((work, grade)) = whole_work.zip(staff_grade(submission)) {
+        if let Some((work, grade)) = whole_work.zip(teaching_grade(submission)) {
             scored.push((Essay::new(id, &work.text), grade));
         }
     }
@@ -68,7 +73,7 @@ fn fit_scorer(assignment: &Assignment, settings: &aea::Settings) -> Result<Score
 
 /// Whether a scorer learns the same from both, and is asked about the same essays.
 pub(crate) fn has_same_essays(first: &Arc<Assignment>, second: &Arc<Assignment>) -> bool {
-    let is_same = |(a, b): (&Submission, &Submission)| a.work == b.work && staff_grade(a) == staff_grade(b);
+    let is_same = |(a, b): (&Submission, &Submission)| a.work == b.work && teaching_grade(a) == teaching_grade(b);
     Arc::ptr_eq(first, second)
         || (first.material == second.material
             && first.examples == second.examples

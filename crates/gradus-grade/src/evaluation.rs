@@ -1,7 +1,7 @@
 //! Every model of peer reviews against the teacher's grades that it was not shown.
 
 use gradus_core::diagnostic::{Kind, Remedy};
-use gradus_core::evaluate::{Change, HeldOut, Score, Verdict};
+use gradus_core::evaluate::{Change, Check, HeldOut, Score, Verdict};
 use gradus_core::{Class, Diagnostic, FitError, Records, Run, Unit};
 
 use crate::error::GradeError;
@@ -32,8 +32,10 @@ pub struct Evaluation {
     pub models: Vec<ModelScore>,
     /// What the errors are told in.
     pub unit: Unit,
-    /// The verdict on the model of the settings.
+    /// How the model of the settings compares with the peers' mean.
     pub verdict: Verdict,
+    /// Each assignment's name, and whether the model of the settings beats one grade for everyone there.
+    pub checks: Vec<(String, Check)>,
     /// Which models were left out, and why.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -94,7 +96,11 @@ impl Evaluation {
             score: held_out.score(),
             change_from_mean: held_out.change_from(peer_mean),
         };
+        let roster = class.roster();
+        let names = roster.assignments().map(|id| roster.assignment_name(id).to_owned());
+        let checks = Check::of_each_assignment(class, predictions_of(settings.method), None);
         Ok(Self {
+            checks: names.zip(checks).collect(),
             models: predictions.iter().map(model_score).collect(),
             unit: Unit::of(class.roster()),
             verdict: Verdict::new(class, predictions_of(settings.method), peer_mean),

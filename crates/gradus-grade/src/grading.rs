@@ -2,19 +2,19 @@
 
 use std::sync::{Arc, OnceLock};
 
-use gradus_core::diagnostic::{Kind, Remedy, quoted};
+use gradus_core::diagnostic::quoted;
 use gradus_core::records::{Assignment, Submission};
 use gradus_core::rounding::Step;
 use gradus_core::{Class, Diagnostic, Records, Run, Scale, SubmissionId};
 
-use crate::assignment::{AssignmentResult, Basis, Fitted, HeldOutCase, SubmissionRef, index_among};
+use crate::assignment::{AssignmentResult, Basis, Fitted, HeldOutCase, index_among};
 use crate::error::GradeError;
 use crate::essays::{EssayFit, has_same_essays, known_scale, scorer_settings};
 use crate::names::SharedNames;
-use crate::outcome::{Rules, SubmissionResult};
-use crate::peers::{PeerFit, records_of, updated_class};
+use crate::outcome::{Grade, Rules, SubmissionResult};
+use crate::peers::{PeerFit, records_of, updated_class, warnings};
 use crate::progress::stage;
-use crate::results::{Contents, Results, label};
+use crate::results::{Contents, Results};
 use crate::settings::Settings;
 use crate::verdict::Verdict;
 
@@ -147,6 +147,7 @@ fn grade_all(
         assignments.push(assignment_result(plan, fitted, records, &shared_names, settings));
     }
 
+    let diagnostics = add_diagnostics(&peers, &mut assignments);
     let peers = Some(peers).filter(|peers| peers.class().roster().submissions().len() > 0);
     Ok(Contents {
         records: records.clone(),
@@ -154,7 +155,7 @@ fn grade_all(
         settings: settings.clone(),
         seed: run.seed(),
         shared_names,
-        diagnostics: class_diagnostics(peers.as_deref(), &assignments),
+        diagnostics,
         peers,
         assignments,
     })
@@ -189,7 +190,10 @@ fn assignment_result(
     let rules = Rules { scale: plan.scale, has_step: step.is_some(), letters: settings.letters.as_ref() };
 
     let fresh_grade = |index: usize, record: &Submission| match &fitted {
-        Fitted::Reviews { fit, ids } => fit.fresh_grade(ids[index], plan.step),
+        Fitted::Reviews { fit, ids } => match &record.staff_grade {
+            Some(staff_grade) => Some(Grade::of_teacher(staff_grade.grade)),
+            None => fit.fresh_grade(ids[index], plan.step),
+        },
         Fitted::Text(fit) => fit.fresh_grade(index, record, plan.step),
     };
     let flags = |index: usize, record: &Submission| match &fitted {
@@ -206,14 +210,11 @@ fn assignment_result(
     }
 
     let verdict = match &fitted {
-        Fitted::Reviews { fit, .. } => Verdict::Reviews(fit.verdict()),
+        Fitted::Reviews { fit, ids } => Verdict::Reviews(fit.check(ids)),
         Fitted::Text(fit) => fit.verdict(),
     };
     let diagnostics = match &fitted {
-        Fitted::Reviews { fit, .. } => {
-            let unreviewed = submissions.iter().filter(|submission| submission.fresh.is_none());
-            fit.diagnostics(unreviewed_warning(unreviewed.map(|submission| submission.name_or_id().to_owned())))
-        }
+        Fitted::Reviews { .. } => Vec::new(),
         Fitted::Text(fit) => fit.diagnostics(),
     };
     AssignmentResult {
@@ -250,28 +251,21 @@ fn held_out_cases(fitted: &Fitted, submissions: &[SubmissionResult]) -> Vec<Held
     cases
 }
 
-/// From what each submission is called that neither a peer nor the teacher has graded.
-fn unreviewed_warning(mut labels: impl Iterator<Item = String>) -> Option<Diagnostic> {
-    let first = labels.next()?;
-    let others = match labels.count() {
-        0 => String::new(),
-        more => format!(" or {more} more"),
-    };
-    let message = format!("there is no peer review of {first}{others}, and so no grade");
-    Some(Diagnostic::warning(Kind::NoGrade, message).with_remedy(Remedy::GradeNext))
-}
-
-fn class_diagnostics(peers: Option<&PeerFit>, assignments: &[AssignmentResult]) -> Vec<Diagnostic> {
-    let of_basis = |basis: Basis| assignments.iter().filter(move |assignment| assignment.basis == basis);
-    let mut diagnostics = Vec::new();
-    if let Some(peers) = peers {
-        let is_unreviewed = |work: &SubmissionRef<'_>| work.submission.fresh.is_none();
-        let unreviewed = of_basis(Basis::Reviews).flat_map(AssignmentResult::iter).filter(is_unreviewed);
-        diagnostics = peers.diagnostics(unreviewed_warning(unreviewed.map(|work| label(assignments, work))));
+/// Gives each peer-reviewed assignment the model's diagnostics and its own, and returns those of all, each once.
+fn add_diagnostics(peers: &PeerFit, assignments: &mut [AssignmentResult]) -> Vec<Diagnostic> {
+    let of_model = peers.diagnostics();
+    let parts = peers.class().part_of_each();
+    let has_several = assignments.len() > 1;
+    let mut all = if peers.class().reviews().is_empty() { Vec::new() } else { of_model.clone() };
+    for assignment in assignments {
+        let mut own = std::mem::take(&mut assignment.diagnostics);
+        if assignment.basis == Basis::Reviews {
+            own = warnings::about_assignment(assignment, &parts);
+            assignment.diagnostics.clone_from(&of_model);
+        }
+        let name = if has_several { assignment.name.as_str() } else { "" };
+        all.extend(own.iter().map(|diagnostic| in_assignment(name, diagnostic.clone())));
+        assignment.diagnostics.extend(own);
     }
-    for assignment in of_basis(Basis::Text) {
-        let name = if assignments.len() == 1 { "" } else { &assignment.name };
-        diagnostics.extend(assignment.diagnostics.iter().map(|diagnostic| in_assignment(name, diagnostic.clone())));
-    }
-    diagnostics
+    all
 }

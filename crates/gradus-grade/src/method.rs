@@ -16,7 +16,7 @@ const MAX_QUICK_BIVARIATE_REVIEWS: usize = 2500;
 /// With more distinct marks than this, PAAS draws a warning. Chosen by hand, as the usual short rubric.
 const MAX_PAAS_MARKS: usize = 5;
 
-const REMAINDER_OF_SHRINKING: &str = "staying on the scale, and the class's level where reviews count for little";
+const REMAINDER_OF_CLAMPING: &str = "a grade has to stay on the scale";
 const REMAINDER_OF_BIVARIATE: &str =
     "weighing each review by its grader's spread and correlation, and staying on the scale";
 
@@ -85,7 +85,7 @@ impl Method {
             needs_widening: false,
             max_quick_reviews: usize::MAX,
             samples: false,
-            remainder: REMAINDER_OF_SHRINKING,
+            remainder: REMAINDER_OF_CLAMPING,
             caveat: |_| None,
         }
     }

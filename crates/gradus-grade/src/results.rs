@@ -47,15 +47,29 @@ pub struct Grader<'a> {
 }
 
 /// One review that a grader gave.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GivenReview<'a> {
     /// What they reviewed.
     pub work: SubmissionRef<'a>,
     /// Their grade, on the peers' scale.
     pub grade: f64,
-    /// The median of the other reviews of that work.
-    pub others_median: Option<f64>,
+    /// The other reviews of that work that count, from the lowest up.
+    pub other_grades: Vec<f64>,
+    /// Whether the teacher has struck it out.
+    pub is_struck_out: bool,
+}
+
+impl GivenReview<'_> {
+    /// The median of the other reviews.
+    pub fn others_median(&self) -> Option<f64> {
+        median(self.other_grades.iter().copied())
+    }
+
+    /// The teacher's grade of that work, on the teacher's scale. An exception is none.
+    pub fn teachers_grade(&self) -> Option<f64> {
+        self.work.record().staff_grade.as_ref()?.teaching_grade()
+    }
 }
 
 impl Results {
@@ -118,7 +132,8 @@ impl Results {
 
     /// What to call a submission among all of the class: `ana`, or `hw1/ana` if there are several assignments.
     pub fn label(&self, work: SubmissionRef<'_>) -> String {
-        label(self.assignments(), work)
+        let name = work.submission.name_or_id();
+        if self.assignments().len() == 1 { name.to_owned() } else { format!("{}/{name}", work.assignment.name) }
     }
 
     /// The submissions that a text stands for: an id, an author's id or address, or `assignment/id`. Failing those, it
@@ -166,8 +181,13 @@ impl Results {
 
     /// Up to `count` peer-reviewed submissions of any assignment for the teacher to grade, the most useful first.
     pub fn queue(&self, policy: Policy, count: usize) -> Vec<Queued<'_>> {
-        let choices = self.peers().map(|peers| peers.choose(policy, count)).unwrap_or_default();
-        choices.into_iter().filter_map(|choice| self.queued(choice)).collect()
+        // The model takes work whose grade is an exception for ungraded.
+        let submissions = self.records().assignments.values().flat_map(|assignment| assignment.submissions.values());
+        let exceptions = submissions.filter_map(|submission| submission.staff_grade.as_ref()?.exception).count();
+        let choices =
+            self.peers().map(|peers| peers.choose(policy, count.saturating_add(exceptions))).unwrap_or_default();
+        let queue = choices.into_iter().filter_map(|choice| self.queued(choice));
+        queue.filter(|queued| !queued.work.submission.is_teachers()).take(count).collect()
     }
 
     /// A choice among [`PeerFit::class`] as an entry of a queue.
@@ -193,16 +213,17 @@ impl Results {
         Grader { id, name: self.person(id), record }
     }
 
-    /// The reviews that a grader gave, by assignment and submission.
+    /// The reviews that a grader gave, struck ones too, by assignment and submission.
     pub fn reviews_by(&self, grader: &str) -> Vec<GivenReview<'_>> {
-        let Some(class) = self.peers().map(PeerFit::class) else { return Vec::new() };
-        let Some(grader) = class.roster().grader(grader) else { return Vec::new() };
         let mut given = Vec::new();
-        for review in class.reviews_by(grader) {
-            let others = class.reviews_of(review.submission).iter().filter(|other| other.grader != grader);
-            let others_median = median(others.map(|other| other.grade));
-            let work = self.of_class(review.submission);
-            given.extend(work.map(|work| GivenReview { work, grade: review.grade, others_median }));
+        for work in self.assignments().iter().flat_map(AssignmentResult::iter) {
+            let counted = work.reviews().find(|review| review.grader == grader).map(|review| review.grade);
+            let struck = || work.record().struck_reviews.iter().find(|review| *review.grader == *grader)?.grade;
+            let Some(grade) = counted.or_else(struck) else { continue };
+            let mut other_grades: Vec<f64> =
+                work.reviews().filter(|other| other.grader != grader).map(|other| other.grade).collect();
+            other_grades.sort_by(f64::total_cmp);
+            given.push(GivenReview { work, grade, other_grades, is_struck_out: counted.is_none() });
         }
         given
     }
@@ -223,9 +244,4 @@ impl Results {
         }
         Self(Arc::new(contents))
     }
-}
-
-pub(crate) fn label(assignments: &[AssignmentResult], work: SubmissionRef<'_>) -> String {
-    let name = work.submission.name_or_id();
-    if assignments.len() == 1 { name.to_owned() } else { format!("{}/{name}", work.assignment.name) }
 }

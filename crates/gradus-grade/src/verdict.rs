@@ -1,14 +1,14 @@
 //! Whether an assignment's grades can be trusted.
 
 use aea::{Agreement, Strength};
-use gradus_core::evaluate;
+use gradus_core::evaluate::{Check, Status};
 
-/// How the model did on grades of the teacher's that it was not shown.
+/// How the model did in one assignment, on grades of the teacher's that it was not shown.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The model of peer reviews against the peer mean, over all peer-reviewed assignments.
-    Reviews(evaluate::Verdict),
+    /// The model of peer reviews against one grade for everyone.
+    Reviews(Check),
     /// The essay scorer against the teacher.
     Text(Agreement),
     /// No essay scorer could be made, for this reason. Only the teacher's grades and the published ones are given.
@@ -16,20 +16,24 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Whether the grades can be given out unread. An essay scorer that is only a rough guide is not trusted.
-    pub fn is_trusted(&self) -> bool {
+    /// The verdict in one word.
+    pub fn status(&self) -> Status {
         match self {
-            Self::Reviews(verdict) => verdict.is_sound(),
-            Self::Text(agreement) => agreement.strength() == Strength::Good,
-            Self::NoScorer(_) => false,
+            Self::Reviews(check) => check.status(),
+            Self::Text(agreement) => match agreement.strength() {
+                Strength::Good | Strength::Rough => Status::Checked,
+                Strength::Unchecked => Status::Unchecked,
+                _ => Status::Uninformative,
+            },
+            Self::NoScorer(_) => Status::Unchecked,
         }
     }
 
-    /// Whether the teacher has graded enough for the model to be checked at all.
-    pub fn is_checked(&self) -> bool {
+    /// Whether the grades can be given out unread: they are checked, and more than a rough guide.
+    pub fn is_trusted(&self) -> bool {
         match self {
-            Self::Reviews(verdict) => verdict.grades_needed() == 0,
-            Self::Text(agreement) => agreement.strength() != Strength::Unchecked,
+            Self::Reviews(check) => check.is_trusted(),
+            Self::Text(agreement) => agreement.strength() == Strength::Good,
             Self::NoScorer(_) => false,
         }
     }

@@ -1,6 +1,8 @@
-//! Predictions against the teacher's grades, and the distribution of all grades. No user's text goes into either.
+//! Predictions against the teacher's grades, the distribution of all grades, and one grader's marks. No user's text goes
+//! into any.
 
 use gradus_core::Scale;
+use gradus_grade::GivenReview;
 
 use crate::error::ReportError;
 use crate::plot::{Panel, Series, figure};
@@ -11,6 +13,7 @@ const BINS: usize = 20;
 const MAX_POINTS: usize = 600;
 // Among the looks of `Series::line`.
 const BLUE: usize = 0;
+const ORANGE: usize = 1;
 const LIGHT_BLUE: usize = 5;
 const GREY: usize = 6;
 
@@ -121,6 +124,40 @@ pub fn grade_plots(grades: &[f64], held_out: &[(f64, f64)], scale: Scale) -> Res
         scale: Some(scale),
     };
     charts.panels().into_iter().map(|panel| figure("", "", &[panel], 1)).collect()
+}
+
+/// One grader's marks against the other reviews and the teacher's grades of the same work, as SVG. Nothing if there are
+/// none of either.
+///
+/// # Errors
+/// The plot cannot be drawn.
+pub fn grader_plot(reviews: &[GivenReview<'_>]) -> Result<Option<String>, ReportError> {
+    let scales = reviews.iter().flat_map(|review| [review.work.peer_scale(), review.work.assignment.scale]);
+    let axes = Charts { grades: Vec::new(), held_out: Vec::new(), scale: common_scale(scales) };
+    let place = |others: f64, mark: f64| point(axes.on_axis(others), axes.on_axis(mark));
+    let mut against_peers = Vec::new();
+    let mut against_teacher = Vec::new();
+    for review in reviews.iter().step_by(reviews.len().div_ceil(MAX_POINTS).max(1)) {
+        let peer_scale = review.work.peer_scale();
+        let mark = peer_scale.share_of(review.grade);
+        against_peers.extend(review.others_median().map(|median| place(peer_scale.share_of(median), mark)));
+        against_teacher
+            .extend(review.teachers_grade().map(|grade| place(review.work.assignment.scale.share_of(grade), mark)));
+    }
+    if against_peers.is_empty() && against_teacher.is_empty() {
+        return Ok(None);
+    }
+
+    let mut series = vec![Series::line("exact agreement", GREY, [place(0.0, 0.0), place(1.0, 1.0)]).dashed()];
+    for (label, look, points) in [("the others' median", BLUE, against_peers), ("your grade", ORANGE, against_teacher)]
+    {
+        if !points.is_empty() {
+            series.push(Series::line(label, look, points).points());
+        }
+    }
+    let panel =
+        Panel::new("Their marks beside others'", &axes.axis_label("others"), &axes.axis_label("their mark"), series);
+    figure("", "", &[panel], 1).map(Some)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use gradus_grade::{Basis, Results, Source, SubmissionRef};
 
-use crate::explain::{Audience, explain, heading};
+use crate::explain::{Audience, Explanation, heading};
 use crate::selection::Selection;
 
 /// An id is cut off here, so that at four bytes a character its file's name stays under the usual 255 bytes.
@@ -37,7 +37,8 @@ where
 fn handout(results: &Results, author: &str, works: &[SubmissionRef<'_>]) -> String {
     let mut sections = Vec::new();
     for &work in works {
-        let text = published_text(work).map_or_else(|| explain(results, work, Audience::Student), str::to_owned);
+        let text = published_text(work)
+            .map_or_else(|| Explanation::of(results, work, Audience::Student).to_string(), str::to_owned);
         // An essay's feedback does not say which assignment it is about.
         let needs_heading = works.len() > 1 && work.assignment.basis == Basis::Text;
         sections.push(if needs_heading { format!("{}\n{text}", heading(work)) } else { text });

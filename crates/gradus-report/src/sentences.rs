@@ -2,6 +2,7 @@
 
 use aea::Scorer;
 use gradus_core::Unit;
+use gradus_core::evaluate::Status;
 use gradus_core::queue::Policy;
 use gradus_core::rounding::two_decimals;
 use gradus_grade::{AssignmentResult, Results, SubmissionRef, Verdict};
@@ -14,7 +15,7 @@ const FORECAST_AFTER: [usize; 3] = [5, 10, 20];
 /// Whether an assignment's grades can be trusted, in a sentence or two.
 pub fn verdict(verdict: &Verdict) -> String {
     match verdict {
-        Verdict::Reviews(verdict) => verdict.to_string(),
+        Verdict::Reviews(check) => check.to_string(),
         Verdict::Text(agreement) => agreement.to_string(),
         Verdict::NoScorer(error) => format!("There are no suggestions yet. {error}."),
         _ if verdict.is_trusted() => "These grades have been checked against yours.".to_owned(),
@@ -22,10 +23,20 @@ pub fn verdict(verdict: &Verdict) -> String {
     }
 }
 
-/// What ten more grades would buy in one assignment. Nothing if no estimate is left to improve.
+/// A verdict in a few words, as a heading.
+pub fn headline(verdict: &Verdict) -> &'static str {
+    match verdict.status() {
+        Status::Checked if verdict.is_trusted() => "Checked against your grades",
+        Status::Checked => "Checked, but only a rough guide",
+        Status::Uninformative => "Uninformative: not shown to beat one grade for everyone",
+        Status::Unchecked => "Unchecked: do not rely on these grades yet",
+    }
+}
+
+/// What ten more grades would buy in one assignment. Nothing until it is checked, or if no estimate is left to improve.
 pub fn outlook(assignment: &AssignmentResult) -> Option<String> {
     let errors = assignment.forecast();
-    let error_now = *errors.first().filter(|&&error| error > 0.0)?;
+    let error_now = assignment.expected_error().filter(|&error| error > 0.0)?;
     let more = AssignmentResult::NEXT_FEW.min(errors.len() - 1);
     let advice = if assignment.buys_little() { " More grading buys little: you can publish." } else { "" };
     Some(format!(
@@ -46,8 +57,11 @@ pub fn forecast(results: &Results, policy: Policy) -> Option<String> {
     let unit = Unit::of(peers.class().roster());
     let later: Vec<String> =
         counts.iter().map(|&count| format!("{} after {count}", unit.show(errors[count]))).collect();
+    let mut peer_reviewed = Selection::PeerReviewed.assignments(results).into_iter();
+    let are_checked = peer_reviewed.all(|assignment| assignment.verdict.status() == Status::Checked);
+    let caveat = if are_checked { "" } else { " That holds only if the reviews are of use, which is not shown yet." };
     Some(format!(
-        "The class's expected error is {} now; with more grades of yours, {}.",
+        "The class's expected error is {} now; with more grades of yours, {}.{caveat}",
         unit.show(error_now),
         later.join(", ")
     ))

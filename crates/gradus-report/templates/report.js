@@ -2,12 +2,22 @@
 "use strict";
 
 /**
+ * How a grade came about, as explain/mod.rs writes it.
+ * @typedef {object} Explanation
+ * @property {string[]} opening
+ * @property {Array<{points: string, words: string}>} parts
+ * @property {string[]} closing
+ * @property {string} reviews_heading
+ * @property {string[]} reviews
+ */
+
+/**
  * One row of a table, as listing.rs writes it. The last two fields are this script's own.
  * @typedef {object} Row
  * @property {string[]} cells
  * @property {string} [keywords] What a search finds it by, beside its cells.
  * @property {number[]} [bar] The interval's two ends and the grade, in percent of the scale.
- * @property {string} [explanation] Plain text that opens under it.
+ * @property {Explanation} [explanation] What opens under it.
  * @property {number} [essay] Or the number of the template that does.
  * @property {boolean} [isOpen]
  * @property {string} [searchText]
@@ -44,13 +54,32 @@ function drawBar(cell, [low, high, grade]) {
   append(bar, "b").style.left = `${grade}%`;
 }
 
+/** The same elements as explanation.html has. @type {(cell: HTMLElement, explanation: Explanation) => void} */
+function drawExplanation(cell, explanation) {
+  const box = append(cell, "div");
+  box.className = "explanation";
+  explanation.opening.forEach((line) => append(box, "p", line));
+  const table = append(box, "table");
+  table.className = "parts";
+  for (const part of explanation.parts) {
+    const line = append(table, "tr");
+    append(line, "td", part.points);
+    append(line, "td", part.words);
+  }
+  explanation.closing.forEach((line) => append(box, "p", line));
+  if (explanation.reviews.length === 0) return;
+  append(box, "h3", explanation.reviews_heading);
+  const list = append(box, "ul");
+  explanation.reviews.forEach((line) => append(list, "li", line));
+}
+
 /** The table row that opens under a submission. @type {(row: Row, columns: number) => HTMLElement} */
 function makeDetail(row, columns) {
   const detail = document.createElement("tr");
   const cell = append(detail, "td");
   cell.colSpan = columns;
   if (row.essay === undefined) {
-    append(cell, "pre", row.explanation);
+    drawExplanation(cell, row.explanation);
   } else {
     cell.append(document.getElementById(`essay-${row.essay}`).content.cloneNode(true));
   }

@@ -1,8 +1,9 @@
 //! Grading with the model that the flags choose.
 
 use gradus_core::Records;
-use gradus_grade::{Results, Settings, grade};
+use gradus_grade::{PeerFit, Results, Settings, Verdict, grade};
 use gradus_io::Labels;
+use gradus_report::{headline, verdict};
 
 use crate::args::ClassArgs;
 use crate::failure::Failure;
@@ -26,4 +27,21 @@ pub fn fit(args: &ClassArgs, records: &Records, seed: u64) -> Result<Results, Fa
 pub fn report_fit(results: &Results) {
     stderr::notes(results.diagnostics());
     stderr::warnings(results.diagnostics());
+}
+
+/// Says how the model compares with the peers' mean, and then of each assignment whether its grades can be trusted.
+pub fn report_verdicts(results: &Results) {
+    let comparison = results.peers().map(PeerFit::comparison_with_mean);
+    if let Some(comparison) = comparison.filter(|comparison| comparison.grades_needed() == 0) {
+        stderr::line(comparison);
+    }
+    for assignment in results.assignments() {
+        report_verdict(&assignment.name, &assignment.verdict);
+    }
+}
+
+/// Says whether one assignment's grades can be trusted, and what to do if not.
+pub fn report_verdict(assignment: &str, outcome: &Verdict) {
+    let name = if assignment.is_empty() { String::new() } else { format!("{assignment}: ") };
+    stderr::line(format_args!("{name}{}. {}", headline(outcome), verdict(outcome)));
 }

@@ -4,13 +4,12 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use gradus_core::diagnostic::Kind;
-use gradus_core::evaluate::{ENOUGH_GRADES, HeldOut, Verdict};
+use gradus_core::evaluate::{Check, ENOUGH_GRADES, HeldOut, Verdict};
 use gradus_core::graders::{Record, records};
 use gradus_core::queue::{Choice, Policy, forecast};
 use gradus_core::rounding::{Step, tidy};
-use gradus_core::{Account, Class, Diagnostic, Fit, FitError, Grades, Model, Run, SubmissionId};
+use gradus_core::{Account, Class, Diagnostic, Estimate, Fit, FitError, Grades, Mean, Model, Run, SubmissionId};
 
-use super::warnings;
 use crate::method::Method;
 use crate::outcome::Grade;
 use crate::progress::stage;
@@ -32,8 +31,9 @@ pub struct PeerFit {
     /// The fit's grades with wider intervals, where the method needs them.
     widened_grades: Option<Grades>,
     held_out: HeldOut,
-    verdict: Verdict,
-    review_warnings: Vec<Diagnostic>,
+    /// One for each assignment of the class.
+    checks: Vec<Check>,
+    comparison: OnceLock<Verdict>,
     graders: OnceLock<Vec<Record>>,
     whole_queue: OnceLock<Vec<Choice>>,
 }
@@ -44,7 +44,7 @@ impl PeerFit {
         let method = settings.method;
         let model = settings.model()?;
         let anchors = class.anchors().count();
-        let needs_held_out = method.needs_widening || anchors >= ENOUGH_GRADES;
+        let needs_held_out = method.needs_widening || anchors >= ENOUGH_GRADES || !method.samples();
 
         let has_reviews = !class.reviews().is_empty();
         let split = if needs_held_out && anchors > 0 { FIT_SHARE_OF_PROGRESS } else { 1.0 };
@@ -55,7 +55,7 @@ impl PeerFit {
         };
         let mut held_out = HeldOut::default();
         if has_reviews && needs_held_out {
-            held_out = stage(run, split..1.0, |run| HeldOut::of(&model, &class, run, ENOUGH_HELD_OUT))?;
+            held_out = stage(run, split..1.0, |run| HeldOut::of(&model, &class, run, wanted_cases(&class, method)))?;
         }
 
         let mut widened_grades = None;
@@ -63,17 +63,17 @@ impl PeerFit {
             widened_grades = Some(held_out.widen(fit.grades().clone()));
             held_out = held_out.widened();
         }
-        let mean_model = Method::MEAN.model(settings.author_history)?;
-        let peer_mean = HeldOut::of(&mean_model, &class, &Run::new(run.seed()), ENOUGH_HELD_OUT)?;
+        let checks =
+            Check::of_each_assignment(&class, &held_out, Some(widened_grades.as_ref().unwrap_or(fit.grades())));
         Ok(Self {
             method,
             author_history: settings.author_history,
             seed: run.seed(),
             fit,
             widened_grades,
-            verdict: Verdict::new(&class, &held_out, &peer_mean),
+            checks,
+            comparison: OnceLock::new(),
             held_out,
-            review_warnings: warnings::about_reviews(&class),
             graders: OnceLock::new(),
             whole_queue: OnceLock::new(),
             class,
@@ -104,9 +104,23 @@ impl PeerFit {
         &self.held_out
     }
 
-    /// Whether the model can be trusted, over all peer-reviewed assignments.
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
+    /// How the model compares with the peers' mean, over all peer-reviewed assignments. It is worked out on first use.
+    pub fn comparison_with_mean(&self) -> Verdict {
+        *self.comparison.get_or_init(|| {
+            let peer_mean =
+                HeldOut::of(&Mean, &self.class, &Run::new(self.seed), wanted_cases(&self.class, self.method));
+            Verdict::new(&self.class, &self.held_out, &peer_mean.unwrap_or_default())
+        })
+    }
+
+    /// The check of the assignment that these submissions are of.
+    pub(crate) fn check(&self, ids: &[SubmissionId]) -> Check {
+        ids.first().map_or_else(Check::without_grades, |&id| self.checks[self.class.roster().assignment_of(id).index()])
+    }
+
+    /// What the model would give a submission if it had no grade of the teacher's for it.
+    pub(crate) fn unaided_estimate(&self, id: SubmissionId) -> Option<&Estimate> {
+        self.grades().get(id).filter(|estimate| !estimate.is_teachers()).or_else(|| self.held_out.estimate(id))
     }
 
     /// Each grader's record, in the order of their ids. They are worked out on first use.
@@ -153,17 +167,21 @@ impl PeerFit {
         Some(self.fit.account(&self.class, id))
     }
 
-    /// The model's notes and warnings, and then those about the reviews. `unreviewed` is the one that names students.
-    pub(crate) fn diagnostics(&self, unreviewed: Option<Diagnostic>) -> Vec<Diagnostic> {
+    /// The model's own notes and warnings.
+    pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
         let grades = self.grades();
         let mut diagnostics = Vec::new();
         diagnostics.extend(grades.notes().iter().map(|note| Diagnostic::note(Kind::Model, note)));
         diagnostics.extend(grades.warnings().iter().map(|warning| Diagnostic::warning(Kind::Model, warning)));
         diagnostics.extend((self.method.caveat)(&self.class));
-        diagnostics.extend(unreviewed);
-        diagnostics.extend(self.review_warnings.iter().cloned());
         diagnostics
     }
+}
+
+/// Every grade is held out, so that each assignment has its check and each slip is found. A sampler stops early in a
+/// large class of one assignment, since each fold takes it as long as the fit.
+fn wanted_cases(class: &Class, method: Method) -> usize {
+    if method.samples() && class.roster().assignments().len() == 1 { ENOUGH_HELD_OUT } else { usize::MAX }
 }
 
 impl fmt::Debug for PeerFit {

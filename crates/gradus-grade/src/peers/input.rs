@@ -35,7 +35,7 @@ pub(crate) fn updated_class(
     let mut class = earlier_class.clone();
     let submissions = peer_reviewed(records).flat_map(|(_, assignment)| assignment.submissions.values());
     for (id, submission) in earlier_class.roster().submissions().zip(submissions) {
-        class.set_teacher_grade(id, submission.staff_grade.as_ref().map(|staff| staff.grade))?;
+        class.set_teacher_grade(id, submission.staff_grade.as_ref().and_then(|staff| staff.teaching_grade()))?;
     }
     Ok(Some(class))
 }

@@ -2,7 +2,7 @@
 
 mod fit;
 mod input;
-mod warnings;
+pub(crate) mod warnings;
 
 pub use self::fit::PeerFit;
 pub(crate) use self::input::{records_of, updated_class};

@@ -5,3 +5,4 @@ mod invented;
 mod people;
 mod reuse;
 mod rules;
+mod verdicts;

@@ -34,7 +34,7 @@ fn a_graders_reviews_come_with_the_work_and_the_other_reviews() {
         let reviews = &review.work.record().reviews;
         let others: f64 = reviews.iter().filter(|other| &*other.grader != "s07").filter_map(|other| other.grade).sum();
         assert_eq!(review.work.record().review_by("s07").unwrap().grade, Some(review.grade));
-        assert_eq!(review.others_median, Some(others / 2.0));
+        assert_eq!(review.others_median(), Some(others / 2.0));
     }
 }
 

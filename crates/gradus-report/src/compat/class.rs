@@ -7,6 +7,7 @@ use gradus_core::{Class, SubmissionId};
 
 use crate::charts::{Charts, common_scale};
 use crate::error::ReportError;
+use crate::explain::Explanation;
 use crate::html::listing::{Listing, Row};
 use crate::html::page::{GraderSection, Page, QueueLine, QueueSection, VerdictLine};
 use crate::html::rows::{GRADE_COLUMNS, GradeLine, SKIPPED_COLUMNS, skipped_row};
@@ -126,7 +127,7 @@ impl<'a> ClassReport<'a> {
             self_mean: mean(self.class.self_reviews_of(id).iter().map(|review| review.grade)),
             flags: Vec::new(),
         };
-        Row { explanation: Some(given.explanation.clone()), ..line.row() }
+        Row { explanation: Some(Explanation::of_text(&given.explanation)), ..line.row() }
     }
 
     fn queue_section(&self) -> Option<QueueSection> {

@@ -2,6 +2,7 @@
 
 use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Remedy, Severity, quoted};
+use gradus_core::evaluate::Status;
 use gradus_core::graders::{Record, ties};
 use gradus_core::measures::mean;
 use gradus_core::queue::Policy;
@@ -14,7 +15,7 @@ use super::rows::{GRADE_COLUMNS, GradeLine, PASSAGE_COLUMNS, SKIPPED_COLUMNS, pa
 use crate::charts::{Charts, common_scale};
 use crate::error::ReportError;
 use crate::essay_view::{EssayView, class_coverage};
-use crate::explain::{Audience, explain};
+use crate::explain::{Audience, Explanation};
 use crate::selection::{Selection, label};
 use crate::sentences;
 
@@ -139,7 +140,8 @@ impl<'a> Report<'a> {
     fn verdicts(&self) -> Vec<VerdictLine> {
         let mut lines: Vec<VerdictLine> = Vec::new();
         for assignment in &self.assignments {
-            let text = sentences::verdict(&assignment.verdict);
+            let text =
+                format!("{}. {}", sentences::headline(&assignment.verdict), sentences::verdict(&assignment.verdict));
             match lines.iter_mut().find(|line| line.text == text) {
                 Some(line) => line.assignments += &format!(", {}", assignment.name),
                 None => lines.push(VerdictLine {
@@ -163,7 +165,9 @@ impl<'a> Report<'a> {
             let queue = self.results.queue(Policy::default(), QUEUE_LENGTH);
             queues.push(QueueSection {
                 assignment: String::new(),
-                is_checked: self.of_basis(Basis::Reviews).all(|assignment| assignment.verdict.is_checked()),
+                is_checked: self
+                    .of_basis(Basis::Reviews)
+                    .all(|assignment| assignment.verdict.status() == Status::Checked),
                 entries: queue.into_iter().map(|entry| queue_line(entry, &self.assignments)).collect(),
                 forecast: sentences::forecast(self.results, Policy::default()).unwrap_or_default(),
             });
@@ -173,7 +177,7 @@ impl<'a> Report<'a> {
                 let queue = assignment.queue().take(QUEUE_LENGTH);
                 queues.push(QueueSection {
                     assignment: self.name_among_others(assignment).to_owned(),
-                    is_checked: assignment.verdict.is_checked(),
+                    is_checked: assignment.verdict.status() == Status::Checked,
                     entries: queue.map(|entry| queue_line(entry, &[assignment])).collect(),
                     forecast: sentences::outlook(assignment).unwrap_or_default(),
                 });
@@ -194,7 +198,7 @@ impl<'a> Report<'a> {
                 continue;
             }
             for work in works {
-                let explanation = is_explained.then(|| explain(self.results, work, Audience::Teacher));
+                let explanation = is_explained.then(|| Explanation::of(self.results, work, Audience::Teacher));
                 rows.grades.push(Row { explanation, ..grade_row(work) });
             }
         }

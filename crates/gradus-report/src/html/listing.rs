@@ -4,6 +4,7 @@ use gradus_grade::search_key;
 use serde::Serialize;
 
 use crate::error::ReportError;
+use crate::explain::Explanation;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Column {
@@ -32,9 +33,9 @@ pub(crate) struct Row {
     /// The interval's two ends and the grade, in percent of the scale.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bar: Option<[i32; 3]>,
-    /// Plain text that opens under it.
+    /// What opens under it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub explanation: Option<String>,
+    pub explanation: Option<Explanation>,
     /// Or the index of an essay that does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub essay: Option<usize>,

@@ -45,7 +45,7 @@ pub(crate) struct VerdictLine {
 pub(crate) struct QueueSection {
     /// Empty if this is the only queue, or it spans several assignments.
     pub assignment: String,
-    /// Whether the teacher has graded enough for a verdict.
+    /// Whether the grades have been shown to be of use.
     pub is_checked: bool,
     pub entries: Vec<QueueLine>,
     pub forecast: String,

@@ -12,7 +12,7 @@ use crate::selection::Selection;
 /// A part of a grade with fewer points than this is the noise of floating point.
 const MIN_POINTS: f64 = 1e-9;
 
-/// `assignment,submission,grade,low,high,source,reviews,peer_mean,self,authors,out_of,letter,would_be`, and `name` if the
+/// `assignment,submission,grade,low,high,source,reviews,peer_mean,self,authors,out_of,letter,would_be,verdict`, and `name` if the
 /// class has names.
 pub fn grades_table<'a>(results: &'a Results, selection: Selection<'_>) -> Table<'a> {
     let columns = [
@@ -29,12 +29,13 @@ pub fn grades_table<'a>(results: &'a Results, selection: Selection<'_>) -> Table
         "out_of",
         "letter",
         "would_be",
+        "verdict",
         "name",
     ];
-    table_with_names::<14, 13>(results, columns, selection.submissions(results).map(grade_row))
+    table_with_names::<15, 14>(results, columns, selection.submissions(results).map(grade_row))
 }
 
-fn grade_row(work: SubmissionRef<'_>) -> [Cell<'_>; 14] {
+fn grade_row(work: SubmissionRef<'_>) -> [Cell<'_>; 15] {
     let submission = work.submission;
     let given = submission.given;
     let authors = work.authors();
@@ -53,6 +54,7 @@ fn grade_row(work: SubmissionRef<'_>) -> [Cell<'_>; 14] {
         work.assignment.scale.max().into(),
         submission.letter.as_deref().into(),
         submission.would_be.into(),
+        work.assignment.verdict.status().name().into(),
         submission.name().into(),
     ]
 }
@@ -100,7 +102,7 @@ pub fn parts_table<'a>(results: &Results, submissions: &[SubmissionRef<'a>]) -> 
                 rows.push([
                     work.assignment.name.as_str().into(),
                     (*work.submission.id).into(),
-                    part_words(work, part.kind).into(),
+                    part_words(work, part).into(),
                     tidy(part.points).into(),
                     work.submission.name().into(),
                 ]);

@@ -1,6 +1,6 @@
 //! `gradus evaluate`: every model's error on grades of the teacher's that it was not shown.
 
-use gradus_grade::Evaluation;
+use gradus_grade::{Evaluation, Verdict};
 use gradus_report::evaluation_table;
 
 use crate::args::{ClassArgs, GlobalArgs};
@@ -16,6 +16,9 @@ pub fn run(args: &ClassArgs, global: &GlobalArgs) -> Result<(), Failure> {
     let evaluation = with_progress(global.seed, |run| Evaluation::new(&records, &settings, run))?;
     print_table(&evaluation_table(&evaluation), global.format)?;
     stderr::notes(&evaluation.diagnostics);
+    for (assignment, check) in &evaluation.checks {
+        fit::report_verdict(assignment, &Verdict::Reviews(*check));
+    }
     stderr::line(evaluation.verdict);
     Ok(())
 }

@@ -12,7 +12,7 @@ use gradus_report::{Selection, graders_table, grades_table, handouts_of, html_re
 use crate::args::{ClassArgs, GlobalArgs, GradeArgs};
 use crate::failure::Failure;
 use crate::files::{create_folder, refuse_to_overwrite, save_bytes, save_table, save_with};
-use crate::fit::{fit, report_fit};
+use crate::fit::{fit, report_fit, report_verdicts};
 use crate::input::read_class;
 use crate::stderr;
 use crate::stdout::print_table;
@@ -41,9 +41,7 @@ pub fn run(args: &GradeArgs, global: &GlobalArgs) -> Result<(), Failure> {
     print_table(&grades, global.format)?;
     report_fit(&results);
     stderr::first_few("kept", would_move(&results, Selection::All).iter(), "the column `would_be` has them all");
-    if let Some(peers) = results.peers() {
-        stderr::line(peers.verdict());
-    }
+    report_verdicts(&results);
     Ok(())
 }
 
