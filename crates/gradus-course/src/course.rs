@@ -74,6 +74,13 @@ impl Course {
         Ok(state.by_name(assignment).and_then(|assignment| assignment.submission(submission)))
     }
 
+    /// What to call a submission: by its authors' names, where they are known.
+    pub fn title(&self, assignment: &str, submission: &str) -> Result<String> {
+        let state = self.state()?;
+        let work = state.require_work(assignment, submission)?;
+        Ok(state.title(&work).unwrap_or_else(|| submission.to_owned()))
+    }
+
     /// The text of a submission, if the course has it.
     pub fn text(&self, assignment: &str, submission: &str) -> Result<Option<String>> {
         let work = self.submission(assignment, submission)?.and_then(|submission| submission.work);

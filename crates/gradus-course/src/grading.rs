@@ -7,6 +7,14 @@ use crate::error::{CourseError, Result};
 use crate::plan::Plan;
 use crate::state::State;
 
+#[derive(Clone, Copy)]
+struct TypedGrade<'a> {
+    assignment: &'a str,
+    submission: &'a str,
+    grade: f64,
+    is_exception: bool,
+}
+
 impl Course {
     /// The grade that the teacher has typed. It outranks an imported one.
     pub fn own_grade(&self, assignment: &str, submission: &str) -> Result<Option<f64>> {
@@ -20,6 +28,28 @@ impl Course {
     /// `seen` is the revision that the teacher was looking at. It is a [`CourseError::Conflict`] if since then this
     /// grade or its scale has changed, or the assignment's name has passed to another.
     pub fn grade(&self, assignment: &str, submission: &str, grade: f64, note: &str, seen: i64) -> Result<i64> {
+        self.save_grade(TypedGrade { assignment, submission, grade, is_exception: false }, note, seen)
+    }
+
+    /// Gives a grade that no model learns from, as after an appeal. No other student's grade moves.
+    ///
+    /// If the teacher had given another grade, the models go on learning from that one.
+    ///
+    /// # Errors
+    /// Those of [`grade`](Self::grade).
+    pub fn grade_as_exception(
+        &self,
+        assignment: &str,
+        submission: &str,
+        grade: f64,
+        note: &str,
+        seen: Revision,
+    ) -> Result<Revision> {
+        self.save_grade(TypedGrade { assignment, submission, grade, is_exception: true }, note, seen)
+    }
+
+    fn save_grade(&self, typed: TypedGrade<'_>, note: &str, seen: Revision) -> Result<Revision> {
+        let TypedGrade { assignment, submission, grade, is_exception } = typed;
         self.decide(note, |state| {
             let work = state.require_work(assignment, submission)?;
             let current = state.require(assignment)?;
@@ -36,7 +66,11 @@ impl Course {
             submission.clone_into(&mut line.submission);
             line.was = current.typed_grade(submission);
             line.now = Some(value);
-            Plan::of(state, NewEntry::new(line, Decision::Grade { work, grade: ScaledGrade { value, scale } }))
+            if is_exception {
+                line.summary = "as an exception".to_owned();
+            }
+            let decision = Decision::Grade { work, grade: ScaledGrade { value, scale }, is_exception };
+            Plan::of(state, NewEntry::new(line, decision))
         })
     }
 

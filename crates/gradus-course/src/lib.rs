@@ -14,6 +14,7 @@ mod plan;
 mod publishing;
 mod snapshot;
 mod state;
+mod strikes;
 mod subsets;
 mod take_back;
 
@@ -35,3 +36,4 @@ pub use import::{
 pub use plan::Plan;
 pub use publishing::PublishScope;
 pub use snapshot::Snapshot;
+pub use strikes::Strike;

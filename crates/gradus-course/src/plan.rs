@@ -21,6 +21,7 @@ pub struct Plan {
     after: Arc<State>,
     changes: Vec<GradeChange>,
     diagnostics: Vec<Diagnostic>,
+    objection: Option<String>,
 }
 
 impl Plan {
@@ -32,6 +33,7 @@ impl Plan {
             after: Arc::clone(state),
             changes: Vec::new(),
             diagnostics: Vec::new(),
+            objection: None,
         }
     }
 
@@ -61,6 +63,10 @@ impl Plan {
 
     pub(crate) fn remark(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    pub(crate) fn object(&mut self, objection: String) {
+        self.objection = Some(objection);
     }
 
     pub(crate) fn basis(&self) -> Revision {
@@ -94,6 +100,11 @@ impl Plan {
     /// What else the teacher should know before saying yes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// Why the change may harm students. A front shows it, and applies the plan only once the teacher has accepted it.
+    pub fn objection(&self) -> Option<&str> {
+        self.objection.as_deref()
     }
 
     /// A short text that is the same for two plans only if they do the same.

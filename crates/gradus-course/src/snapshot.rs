@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use gradus_core::{Diagnostic, Run};
+use gradus_core::{Diagnostic, Records, Run};
 use gradus_grade::{AssignmentResult, Results, Settings};
 use gradus_store::Revision;
 
 use crate::assignments::AssignmentSummary;
 use crate::course::Course;
 use crate::error::{CourseError, Result};
+use crate::plan::Plan;
 use crate::state::State;
 
 /// Every assignment of a course, graded by the default models. It never changes, and a clone is cheap.
@@ -77,6 +78,15 @@ impl Snapshot {
         import_diagnostics(&self.state, assignment)
     }
 
+    /// The grades that the course would have once a plan is applied. The models are fitted again where they need to be.
+    pub fn results_after(&self, plan: &Plan) -> Result<Results> {
+        self.regrade(&plan.after().records())
+    }
+
+    fn regrade(&self, records: &Records) -> Result<Results> {
+        Ok(gradus_grade::regrade(records, &settings(self.seed), &self.results, &Run::new(self.seed))?)
+    }
+
     pub(crate) fn state(&self) -> &Arc<State> {
         &self.state
     }
@@ -87,6 +97,6 @@ impl Snapshot {
         for submission in records.assignment_mut(assignment).submissions.values_mut() {
             submission.published = None;
         }
-        Ok(gradus_grade::regrade(&records, &settings(self.seed), &self.results, &Run::new(self.seed))?)
+        self.regrade(&records)
     }
 }

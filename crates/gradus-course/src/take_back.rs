@@ -20,7 +20,7 @@ impl Course {
         self.take_back_in(&self.state()?, revision, None)
     }
 
-    /// Plans to take back what a decision did to one submission: a typed grade, or its share of an import or of a
+    /// Plans to take back what a decision did to one submission: a typed grade, or its share of an import, a strike or a
     /// publication. The decision stays in force for the others.
     pub fn plan_take_back_for(&self, revision: Revision, assignment: &str, submission: &str) -> Result<Plan> {
         let state = self.state()?;
@@ -36,7 +36,8 @@ impl Course {
             return Err(already_taken_back());
         }
         let plan = self.take_back_in(&state, revision, Some(work))?;
-        if plan.changes().is_empty() {
+        let restores_review = matches!(entry.decision, Decision::Strike { .. });
+        if plan.changes().is_empty() && !restores_review {
             let message = "that decision no longer bears on this grade, so there is nothing to take back";
             return Err(CourseError::Conflict(message.to_owned()));
         }
@@ -105,7 +106,7 @@ fn already_taken_back() -> CourseError {
 
 /// Whether a decision can be taken back for one submission and stay for the others.
 pub(crate) fn is_divisible(decision: &Decision) -> bool {
-    matches!(decision, Decision::Import(_) | Decision::Publish { .. })
+    matches!(decision, Decision::Import(_) | Decision::Strike { .. } | Decision::Publish { .. })
 }
 
 /// The one submission that an entry is about, if it is about only one.
@@ -113,6 +114,7 @@ pub(crate) fn subject<'a>(state: &'a State, mut entry: &'a Entry) -> Option<&'a 
     loop {
         match &entry.decision {
             Decision::Grade { work, .. } | Decision::TakeBack { only: Some(work), .. } => return Some(work),
+            Decision::Strike { works, .. } if works.len() == 1 => return works.first(),
             Decision::TakeBack { revision, .. } if *revision < entry.revision => entry = state.entry(*revision)?,
             _ => return None,
         }

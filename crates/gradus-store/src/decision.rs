@@ -59,6 +59,15 @@ pub enum Decision {
         work: WorkKey,
         /// The grade.
         grade: ScaledGrade,
+        /// Whether it is about more than the work's quality, so that no model learns from it.
+        is_exception: bool,
+    },
+    /// Stop counting some of one grader's reviews.
+    Strike {
+        /// Who gave them.
+        grader: Id,
+        /// What they are reviews of.
+        works: Vec<WorkKey>,
     },
     /// Show students their grades.
     Publish {
@@ -112,7 +121,7 @@ pub enum Decision {
 }
 
 impl Decision {
-    /// The one assignment that it names. An import can have several, and a take-back names a decision.
+    /// The one assignment that it names. An import or a strike can have several, and a take-back names a decision.
     pub fn assignment(&self) -> Option<AssignmentKey> {
         match self {
             Self::Grade { work, .. } => Some(work.assignment),
@@ -122,7 +131,7 @@ impl Decision {
             | Self::Rename { assignment, .. }
             | Self::Join { assignment, .. }
             | Self::RemoveAssignment { assignment } => Some(*assignment),
-            Self::Import(_) | Self::TakeBack { .. } | Self::Unrecorded => None,
+            Self::Import(_) | Self::Strike { .. } | Self::TakeBack { .. } | Self::Unrecorded => None,
         }
     }
 }

@@ -16,6 +16,8 @@ pub enum Action {
     Imported,
     /// Typed a grade.
     Graded,
+    /// Struck out reviews.
+    Struck,
     /// Showed students their grades.
     Published,
     /// Set a rounding step.
@@ -40,6 +42,7 @@ impl Action {
         match self {
             Self::Imported => "imported",
             Self::Graded => "graded",
+            Self::Struck => "struck",
             Self::Published => "published",
             Self::Rounded => "rounded",
             Self::Rescaled => "rescaled",

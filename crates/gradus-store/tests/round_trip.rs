@@ -91,7 +91,7 @@ fn every_decision() -> Vec<Decision> {
     let publication = Publication::new(Scale::TEN, Some(0.5), vec![(work(), published)]);
     vec![
         Decision::Import(Arc::new(full_import())),
-        Decision::Grade { work: work(), grade: ScaledGrade { value: 7.0, scale: Scale::TEN } },
+        Decision::Grade { work: work(), grade: ScaledGrade { value: 7.0, scale: Scale::TEN }, is_exception: false },
         Decision::Publish { assignment: WEEK, publication: Arc::new(publication) },
         Decision::SetStep { assignment: Some(WEEK), step: None },
         Decision::SetStep { assignment: None, step: Some(0.25) },
@@ -101,6 +101,8 @@ fn every_decision() -> Vec<Decision> {
         Decision::RemoveAssignment { assignment: WEEK },
         Decision::TakeBack { revision: 2, only: None },
         Decision::TakeBack { revision: 3, only: Some(work()) },
+        Decision::Grade { work: work(), grade: ScaledGrade { value: 9.0, scale: Scale::TEN }, is_exception: true },
+        Decision::Strike { grader: "007".into(), works: vec![work()] },
         Decision::Unrecorded,
     ]
 }

@@ -38,6 +38,8 @@ fn name_of(entry: &LogEntry) -> String {
     let LogEntry { assignment, title, summary, .. } = entry;
     match entry.action {
         Action::Graded => format!("the grade {} for {title}", points(&entry.now.unwrap_or_default())),
+        Action::Struck if title.is_empty() => format!("the striking out of {summary}"),
+        Action::Struck => format!("the striking out of {summary} for {title}"),
         Action::Imported => format!("the import of {summary}"),
         Action::Published => format!("the publication of {assignment}"),
         Action::Rounded if assignment.is_empty() => "the change of rounding".to_owned(),
@@ -56,8 +58,12 @@ pub(crate) fn describe(course: &Course, entry: &LogEntry) -> HttpResult<String> 
     let now = entry.now.as_ref().map(points);
     let is_of_typed_grade = entry.summary.is_empty();
     Ok(match (entry.action, was, now) {
-        (Action::Graded, None, Some(now)) => format!("gave {now}"),
-        (Action::Graded, Some(was), Some(now)) => format!("gave {now}, in place of {was}"),
+        (Action::Graded, was, Some(now)) => {
+            let manner = if entry.summary.is_empty() { String::new() } else { format!(" {}", entry.summary) };
+            let replaced = was.map(|was| format!(", in place of {was}")).unwrap_or_default();
+            format!("gave {now}{manner}{replaced}")
+        }
+        (Action::Struck, ..) => format!("struck out {}", entry.summary),
         (Action::Undid, Some(was), None) if is_of_typed_grade => format!("took back {was}"),
         (Action::Undid, Some(was), Some(now)) if is_of_typed_grade => format!("took back {was}, so {now} stands"),
         (Action::Redid, _, Some(now)) if is_of_typed_grade => format!("restored {now}"),
@@ -70,7 +76,7 @@ pub(crate) fn describe(course: &Course, entry: &LogEntry) -> HttpResult<String> 
             Some(step) => format!("set the rounding to {step}"),
             None => "turned rounding off".to_owned(),
         },
-        (Action::Rescaled, ..) => format!("changed the scale {}", entry.summary),
+        (Action::Rescaled, ..) => format!("changed {}", entry.summary),
         (action, ..) => format!("{} {}", action.name(), entry.summary),
     })
 }

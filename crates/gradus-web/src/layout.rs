@@ -134,7 +134,8 @@ impl Layout {
         !self.snapshot().assignments().is_empty()
     }
 
-    fn is_stale(&self) -> bool {
+    /// Whether the grades are of an earlier revision.
+    pub fn is_stale(&self) -> bool {
         self.snapshot().revision() < self.revision
     }
 

@@ -1,12 +1,13 @@
 //! The message at the top of a page.
 
 use crate::step::Step;
+use crate::url::Url;
 
 /// How a notice looks, and how urgently a screen reader tells it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Tone {
     Success,
-    /// Nothing is wrong, but nothing was done either.
+    /// Nothing has failed, but the teacher should look again.
     Warning,
     Error,
 }
@@ -32,10 +33,12 @@ pub(crate) struct Notice {
     pub tone: Tone,
     /// The change that the action made, which the browser's tab can undo.
     pub step: Option<Step>,
+    /// The page on which a grade that may be a slip can be corrected.
+    pub correction_url: Option<Url>,
 }
 
 impl Notice {
     pub fn new(tone: Tone, text: String) -> Self {
-        Self { text, tone, step: None }
+        Self { text, tone, step: None, correction_url: None }
     }
 }

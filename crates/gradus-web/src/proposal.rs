@@ -60,7 +60,7 @@ pub(crate) fn preview(
     proposal: &Proposal,
 ) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(proposal.tab), Wait::Unnoticed)?;
-    let url = request.url(route).without("note");
+    let url = request.url(route).without("note").without("accept");
     let diagnostics = proposal.plan.diagnostics().iter();
     render(&PreviewPage {
         layout,
@@ -75,6 +75,9 @@ pub(crate) fn preview(
 /// Makes the change, and leads to the page after it.
 pub(crate) fn confirm(state: &AppState, request: &Request, proposal: Proposal) -> HttpResult<Response> {
     check_previewed(request, &proposal.plan)?;
+    if proposal.plan.objection().is_some() && request.fingerprint().is_some() && request.optional("accept").is_none() {
+        return Err(HttpError::invalid("nothing was changed: read the warning, and tick its box to go on"));
+    }
     if proposal.plan.is_empty() {
         return Ok(state.redirect_with_notice(proposal.next_url, "There was nothing to change.".to_owned()));
     }

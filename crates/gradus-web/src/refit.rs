@@ -37,7 +37,7 @@ impl LatestFit {
             let history = self.error_history.entry(assignment.name.clone()).or_default();
             // Grades that were taken back leave the curve.
             history.retain(|&count, _| count < graded);
-            if let Some(&error) = assignment.forecast().first() {
+            if let Some(error) = assignment.expected_error() {
                 history.insert(graded, error);
             }
         }

@@ -14,7 +14,8 @@ use crate::assets::{ASSETS, Asset};
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
 use crate::pages::{
-    assignment, class, download, draft, error, files, gradebook, graders, log, publish, queue, student, take_back,
+    assignment, class, download, draft, error, files, gradebook, grader, graders, log, publish, queue, student,
+    take_back,
 };
 use crate::proposal::{self, Proposer};
 use crate::request::{MAX_UPLOAD_BYTES, Request};
@@ -28,8 +29,8 @@ const PAGES: &[(&str, Handler)] = &[
     ("class", class::show),
     ("queue", queue::show),
     ("student", student::show),
-    ("graders", graders::show_all),
-    ("grader", graders::show_one),
+    ("graders", graders::show),
+    ("grader", grader::show),
     ("publish", publish::show),
     ("gradebook", gradebook::show),
     ("download", download::send),
@@ -76,6 +77,7 @@ const PREVIEWED_ACTIONS: &[PreviewedAction] = &[
     PreviewedAction { name: "release", propose: publish::propose, form_page: publish::show },
     PreviewedAction { name: "remove", propose: files::propose_removal, form_page: files::show },
     PreviewedAction { name: "take-back", propose: take_back::propose, form_page: take_back::show_origin },
+    PreviewedAction { name: "strike", propose: grader::propose_strike, form_page: grader::show },
     PreviewedAction { name: "rename", propose: assignment::propose_name, form_page: assignment::show },
     PreviewedAction { name: "rescale", propose: assignment::propose_scales, form_page: assignment::show },
     PreviewedAction { name: "join", propose: assignment::propose_join, form_page: assignment::show },

@@ -127,16 +127,22 @@ impl AppState {
         revision: Revision,
         kind: StepKind,
     ) -> HttpResult<Response> {
+        let step = Some(self.step(revision, kind)?);
+        Ok(self.redirect(url, Notice { step, ..Notice::new(Tone::Success, text) }))
+    }
+
+    /// The change that made this revision, as a browser's tab can undo it. It locks the course.
+    pub fn step(&self, revision: Revision, kind: StepKind) -> HttpResult<Step> {
         let course = self.course();
         let entry = find_entry(&course, revision)?;
         let subject = Subject::of(&course, &entry)?;
         let is_new_take_back = kind == StepKind::New && subject.is_reversed;
         let label = if is_new_take_back { format!("taking back {}", subject.name) } else { subject.name };
-        let step = Some(Step { revision, label, kind });
-        Ok(self.redirect(url, Notice { text, tone: Tone::Success, step }))
+        Ok(Step { revision, label, kind })
     }
 
-    fn redirect(&self, url: Url, notice: Notice) -> Response {
+    /// Leads to a page, which shows the notice.
+    pub fn redirect(&self, url: Url, notice: Notice) -> Response {
         let id = self.notices.insert(notice);
         url.with("done", id).redirect()
     }

@@ -79,12 +79,15 @@ impl Graded {
     pub fn grades(&self) -> &Grades {
         self.grades.get_or_init(|| {
             let Some(peers) = self.results.peers() else { return Grades::new(&self.class, |_, _| None) };
-            // The model's own warnings come first, and its grades have them already. The essay scorers' come last.
-            let essays = self.results.assignments().iter().filter(|assignment| assignment.basis == Basis::Text);
-            let of_essays: usize = essays.map(|assignment| assignment.diagnostics.len()).sum();
-            let all = self.results.diagnostics();
-            let of_peers = all[..all.len() - of_essays].iter();
-            let warnings = of_peers.filter(|diagnostic| diagnostic.severity == Severity::Warning);
+            // The model's own warnings come first, and its grades have them already. The essay scorers' are left out.
+            let all = self.results.diagnostics().iter();
+            let of_essays = self.results.assignments().iter().filter(|assignment| assignment.basis == Basis::Text);
+            let is_of_essays = |diagnostic: &Diagnostic| {
+                let mut own = of_essays.clone().flat_map(|assignment| &assignment.diagnostics);
+                own.any(|own| diagnostic.message.ends_with(&own.message))
+            };
+            let warnings =
+                all.filter(|diagnostic| diagnostic.severity == Severity::Warning && !is_of_essays(diagnostic));
             let added = warnings.skip(peers.grades().warnings().len()).map(as_first_worded);
             added.fold(peers.grades().clone(), Grades::with_warning)
         })
@@ -93,7 +96,7 @@ impl Graded {
     /// Whether the grades can be trusted.
     pub fn verdict(&self) -> Verdict {
         let unchecked = || Verdict::new(&self.class, &HeldOut::default(), &HeldOut::default());
-        self.results.peers().map_or_else(unchecked, PeerFit::verdict)
+        self.results.peers().map_or_else(unchecked, PeerFit::comparison_with_mean)
     }
 
     /// What to grade next.

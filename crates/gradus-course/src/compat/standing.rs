@@ -40,10 +40,10 @@ impl<'a> GraderRecord<'a> {
     pub fn reviews(&self) -> Vec<(&'a str, &'a str, [Option<f64>; 3])> {
         let as_tuple = |review: GivenReview<'a>| {
             let submission = review.work.submission;
-            let marks = [Some(review.grade), review.others_median, submission.given.map(|grade| grade.value)];
+            let marks = [Some(review.grade), review.others_median(), submission.given.map(|grade| grade.value)];
             (review.work.assignment.name.as_str(), &*submission.id, marks)
         };
-        self.results.reviews_by(self.name).into_iter().map(as_tuple).collect()
+        self.results.reviews_by(self.name).into_iter().filter(|review| !review.is_struck_out).map(as_tuple).collect()
     }
 }
 

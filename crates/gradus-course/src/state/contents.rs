@@ -4,11 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gradus_core::Scale;
-use gradus_core::records::{Assignment, GroupConflict, Id, PublishedGrade, StaffGrade, Submission};
+use gradus_core::records::{Assignment, Exception, GroupConflict, Id, PublishedGrade, StaffGrade, Submission};
 use gradus_core::rounding::convert;
 use gradus_store::{AssignmentKey, ImportedAssignment, ScaledGrade, WorkKey};
 
 use super::layout::Heading;
+
+/// What the teacher has typed for one submission.
+#[derive(Clone, Copy, Debug)]
+struct Typed {
+    grade: f64,
+    is_exception: bool,
+    /// The ordinary typed grade that an exception stands in place of.
+    replaced: Option<f64>,
+}
 
 /// One assignment as it stands. Every grade of the teacher's in it is on the teacher's present scale.
 ///
@@ -22,7 +31,9 @@ pub(crate) struct AssignmentState {
     pub group_conflict: Option<GroupConflict>,
     /// The assignment that each submission first came into, which differs from this one after a join.
     homes: Arc<BTreeMap<Id, AssignmentKey>>,
-    typed: Arc<BTreeMap<Id, f64>>,
+    typed: Arc<BTreeMap<Id, Typed>>,
+    /// For each submission, the graders whose reviews of it are struck out.
+    struck: Arc<BTreeMap<Id, BTreeSet<Id>>>,
     published: Arc<BTreeMap<Id, PublishedGrade>>,
 }
 
@@ -37,6 +48,7 @@ impl AssignmentState {
             group_conflict: None,
             homes: Arc::default(),
             typed: Arc::default(),
+            struck: Arc::default(),
             published: Arc::default(),
         }
     }
@@ -106,9 +118,15 @@ impl AssignmentState {
         convert(grade, read_on, self.scale())
     }
 
-    pub(super) fn add_typed(&mut self, id: &Id, grade: ScaledGrade) {
-        let value = convert(grade.value, grade.scale, self.scale());
-        Arc::make_mut(&mut self.typed).insert(Arc::clone(id), value);
+    pub(super) fn add_typed(&mut self, id: &Id, grade: ScaledGrade, is_exception: bool) {
+        let grade = convert(grade.value, grade.scale, self.scale());
+        let ordinary = |earlier: &Typed| if earlier.is_exception { earlier.replaced } else { Some(earlier.grade) };
+        let replaced = self.typed.get(id).and_then(ordinary);
+        Arc::make_mut(&mut self.typed).insert(Arc::clone(id), Typed { grade, is_exception, replaced });
+    }
+
+    pub(super) fn add_struck(&mut self, id: &Id, grader: &Id) {
+        Arc::make_mut(&mut self.struck).entry(Arc::clone(id)).or_default().insert(Arc::clone(grader));
     }
 
     /// The explanation stays as it was published, on the scale of that time.
@@ -130,7 +148,7 @@ impl AssignmentState {
     /// The grade that the teacher has typed for a submission that the assignment has.
     pub fn typed_grade(&self, id: &str) -> Option<f64> {
         self.imported.submissions.get(id)?;
-        self.typed.get(id).copied()
+        self.typed.get(id).map(|typed| typed.grade)
     }
 
     /// The teacher's grade: a typed one outranks an imported one.
@@ -155,7 +173,8 @@ impl AssignmentState {
     /// The whole assignment, with the teacher's decisions in it.
     pub fn records(&self) -> Arc<Assignment> {
         let mut records = Arc::clone(&self.imported);
-        for id in self.typed.keys().chain(self.published.keys()) {
+        let decided: BTreeSet<&Id> = self.typed.keys().chain(self.published.keys()).chain(self.struck.keys()).collect();
+        for id in decided {
             if let Some(submission) = Arc::make_mut(&mut records).submissions.get_mut(id) {
                 self.add_decisions(id, submission);
             }
@@ -164,8 +183,16 @@ impl AssignmentState {
     }
 
     fn add_decisions(&self, id: &str, submission: &mut Submission) {
-        if let Some(&grade) = self.typed.get(id) {
-            submission.staff_grade = Some(Box::new(StaffGrade::new(grade)));
+        if let Some(typed) = self.typed.get(id) {
+            let imported = submission.staff_grade.as_ref().map(|staff_grade| staff_grade.grade);
+            // To save the same grade again as an exception says that it was one all along.
+            let ordinary = [typed.replaced, imported].into_iter().flatten().find(|&grade| grade != typed.grade);
+            let mut staff_grade = StaffGrade::new(typed.grade);
+            staff_grade.exception = typed.is_exception.then(|| Exception::replacing(ordinary));
+            submission.staff_grade = Some(Box::new(staff_grade));
+        }
+        for grader in self.struck.get(id).into_iter().flatten() {
+            submission.strike_out(grader);
         }
         submission.published = self.published.get(id).cloned().map(Box::new);
     }

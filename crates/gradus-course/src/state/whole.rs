@@ -76,9 +76,18 @@ impl State {
         if self.is_in_force(entry.revision) {
             match &entry.decision {
                 Decision::Import(import) => self.add_import(entry.revision, import),
-                Decision::Grade { work, grade } => {
+                Decision::Grade { work, grade, is_exception } => {
                     if let Some(assignment) = self.assignments.get_mut(&self.joins.root(work.assignment)) {
-                        assignment.add_typed(&work.submission, *grade);
+                        assignment.add_typed(&work.submission, *grade, *is_exception);
+                    }
+                }
+                Decision::Strike { grader, works } => {
+                    for work in works {
+                        if self.is_in_force_for(entry.revision, work)
+                            && let Some(assignment) = self.assignments.get_mut(&self.joins.root(work.assignment))
+                        {
+                            assignment.add_struck(&work.submission, grader);
+                        }
                     }
                 }
                 Decision::Publish { publication, .. } => {

@@ -35,7 +35,7 @@ fn random_step(course: &TestCourse, rng: &mut impl Rng) -> Result<Option<Plan>, 
     let student = format!("s{}", rng.random_range(0..STUDENTS));
     let revision = rng.random_range(1..=course.revision()?.max(1));
     let other = names.choose(rng);
-    let (Some(name), choice @ 2..) = (names.choose(rng), rng.random_range(0..20)) else {
+    let (Some(name), choice @ 2..) = (names.choose(rng), rng.random_range(0..22)) else {
         let mut table = reviews_of(0..STUDENTS, rng.random_range(0..3), 10);
         if rng.random() {
             table = edited(&table, "s0,s1,", None);
@@ -60,6 +60,11 @@ fn random_step(course: &TestCourse, rng: &mut impl Rng) -> Result<Option<Plan>, 
         15..=16 => course.plan_take_back_for(revision, name, &student)?,
         17 => course.plan_scales(name, Scales::new(scale(10.0), scale(*[10.0, 20.0, 100.0].choose(rng).unwrap())))?,
         18 => course.plan_join(name, other.unwrap_or(name))?,
+        19 => course.plan_strike_grader(&student)?,
+        20 => {
+            course.grade_as_exception(name, &student, f64::from(rng.random_range(0..=10)), "", course.revision()?)?;
+            return Ok(None);
+        }
         _ => course.plan_removal(name)?,
     };
     Ok(Some(plan))

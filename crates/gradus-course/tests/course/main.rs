@@ -3,10 +3,12 @@
 mod assignments;
 #[allow(deprecated)]
 mod earlier_api;
+mod exceptions;
 mod format_1;
 mod history_property;
 mod imports;
 mod publishing;
 mod scales;
+mod strikes;
 mod support;
 mod take_back;

@@ -34,7 +34,10 @@ fn replacing_all_lists_exactly_what_changes_with_the_largest_first() {
     let changed = before.iter().zip(published_grades(&course)).filter(|(was, now)| *was != now).count();
     assert_eq!(changed, plan.changes().len());
     assert_eq!(course.changes_in(revision).unwrap(), plan.changes());
-    assert_eq!(course.log_entry(revision).unwrap().unwrap().summary, format!("{changed} grades, afresh"));
+    assert_eq!(
+        course.log_entry(revision).unwrap().unwrap().summary,
+        format!("{changed} grades, afresh, though unchecked")
+    );
     for submission in &course.graded().result("week").unwrap().submissions {
         assert_eq!(hundredths(submission.published.unwrap()), hundredths(submission.fresh.unwrap().value));
     }

@@ -10,7 +10,9 @@ use rusqlite::{Connection, Params, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::decision::WorkKey;
 use crate::error::{Result, StoreError};
+use crate::import::AssignmentKey;
 
 pub(crate) fn execute(connection: &Connection, statement: &str, parameters: impl Params) -> Result<()> {
     connection.prepare_cached(statement)?.execute(parameters)?;
@@ -43,6 +45,11 @@ pub(crate) fn query_all<T>(
         Ok(())
     })?;
     Ok(values)
+}
+
+/// The work in the columns `assignment` and `submission`.
+pub(crate) fn work(row: &Row<'_>) -> Result<WorkKey> {
+    Ok(WorkKey { assignment: AssignmentKey(row.get("assignment")?), submission: row.get("submission")? })
 }
 
 /// The scale in the columns `{prefix}min` and `{prefix}max`, unless they are null.

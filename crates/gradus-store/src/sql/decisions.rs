@@ -1,4 +1,4 @@
-//! The tables `decisions` and `published`.
+//! The tables `decisions`, `published` and `struck`.
 
 use std::sync::Arc;
 
@@ -19,6 +19,8 @@ use crate::import::AssignmentKey;
 enum Kind {
     Import,
     Grade,
+    Exception,
+    Strike,
     Publish,
     SetStep,
     SetScales,
@@ -36,6 +38,7 @@ struct Columns<'a> {
     kind: Kind,
     assignment: Option<AssignmentKey>,
     submission: Option<&'a str>,
+    grader: Option<&'a str>,
     grade: Option<f64>,
     step: Option<f64>,
     peer_scale: Option<Scale>,
@@ -53,12 +56,13 @@ impl<'a> Columns<'a> {
     fn of(decision: &'a Decision) -> Self {
         match decision {
             Decision::Import(_) => Self::new(Kind::Import, None),
-            Decision::Grade { work, grade } => Self {
+            Decision::Grade { work, grade, is_exception } => Self {
                 submission: Some(&work.submission),
                 grade: Some(grade.value),
                 teacher_scale: Some(grade.scale),
-                ..Self::new(Kind::Grade, work.assignment)
+                ..Self::new(if *is_exception { Kind::Exception } else { Kind::Grade }, work.assignment)
             },
+            Decision::Strike { grader, .. } => Self { grader: Some(grader), ..Self::new(Kind::Strike, None) },
             Decision::Publish { assignment, publication } => Self {
                 step: publication.step,
                 teacher_scale: Some(publication.scale),
@@ -89,13 +93,14 @@ pub(super) fn insert(connection: &Connection, revision: Revision, decision: &Dec
     let columns = Columns::of(decision);
     execute(
         connection,
-        "INSERT INTO decisions (revision, kind, assignment, submission, grade, step, min, max, teacher_min, \
-         teacher_max, name, joined_into, taken_back) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO decisions (revision, kind, assignment, submission, grader, grade, step, min, max, teacher_min, \
+         teacher_max, name, joined_into, taken_back) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             revision,
             to_word(columns.kind)?,
             columns.assignment.map(|key| key.0),
             columns.submission,
+            columns.grader,
             columns.grade,
             columns.step,
             columns.peer_scale.map(Scale::min),
@@ -110,8 +115,17 @@ pub(super) fn insert(connection: &Connection, revision: Revision, decision: &Dec
     match decision {
         Decision::Import(import) => imports::insert(connection, revision, import),
         Decision::Publish { publication, .. } => insert_published(connection, revision, publication),
+        Decision::Strike { works, .. } => insert_struck(connection, revision, works),
         _ => Ok(()),
     }
+}
+
+fn insert_struck(connection: &Connection, revision: Revision, works: &[WorkKey]) -> Result<()> {
+    for work in works {
+        let statement = "INSERT INTO struck (revision, assignment, submission) VALUES (?, ?, ?)";
+        execute(connection, statement, params![revision, work.assignment.0, &*work.submission])?;
+    }
+    Ok(())
 }
 
 fn insert_published(connection: &Connection, revision: Revision, publication: &Publication) -> Result<()> {
@@ -140,10 +154,16 @@ pub(super) fn read(connection: &Connection, row: &Row<'_>) -> Result<Decision> {
 
     Ok(match from_word(row.get("kind")?)? {
         Kind::Import => Decision::Import(Arc::new(imports::read(connection, revision)?)),
-        Kind::Grade => Decision::Grade {
+        kind @ (Kind::Grade | Kind::Exception) => Decision::Grade {
             work: work.ok_or_else(|| lacks("submission"))?,
             grade: ScaledGrade { value: row.get("grade")?, scale: teacher_scale()? },
+            is_exception: matches!(kind, Kind::Exception),
         },
+        Kind::Strike => {
+            let query = "SELECT * FROM struck WHERE revision = ? ORDER BY rowid";
+            let works = query_all(connection, query, [revision], columns::work)?;
+            Decision::Strike { grader: row.get("grader")?, works }
+        }
         Kind::Publish => {
             let grades = read_published(connection, revision)?;
             let publication = Publication::new(teacher_scale()?, row.get("step")?, grades);
@@ -164,12 +184,10 @@ pub(super) fn read(connection: &Connection, row: &Row<'_>) -> Result<Decision> {
 
 fn read_published(connection: &Connection, revision: Revision) -> Result<Vec<(WorkKey, PublishedGrade)>> {
     query_all(connection, "SELECT * FROM published WHERE revision = ? ORDER BY rowid", [revision], |row| {
-        let submission: String = row.get("submission")?;
-        let work = WorkKey { assignment: AssignmentKey(row.get("assignment")?), submission: submission.into() };
         let low: Option<f64> = row.get("low")?;
         let high: Option<f64> = row.get("high")?;
         let mut published = PublishedGrade::new(row.get("grade")?, low.zip(high));
         published.explanation = row.get("explanation")?;
-        Ok((work, published))
+        Ok((columns::work(row)?, published))
     })
 }

@@ -4,10 +4,9 @@ use gradus_core::Scale;
 use rusqlite::{Connection, Row, params};
 
 use super::columns::{self, execute, from_word, query_all, to_word};
-use crate::decision::{Revision, WorkKey};
+use crate::decision::Revision;
 use crate::entry::{HistoryRow, PastGrade};
 use crate::error::Result;
-use crate::import::AssignmentKey;
 
 pub(super) fn insert(connection: &Connection, revision: Revision, row: &HistoryRow) -> Result<()> {
     let value = |grade: Option<PastGrade>| grade.map(|grade| grade.value);
@@ -47,7 +46,7 @@ pub(crate) fn of_revision(connection: &Connection, revision: Revision) -> Result
 
 fn read(row: &Row<'_>) -> Result<HistoryRow> {
     Ok(HistoryRow {
-        work: WorkKey { assignment: AssignmentKey(row.get("assignment")?), submission: row.get("submission")? },
+        work: columns::work(row)?,
         assignment: row.get("assignment_name")?,
         kind: from_word(row.get("kind")?)?,
         was: read_grade(row, "was")?,

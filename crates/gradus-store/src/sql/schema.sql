@@ -22,6 +22,7 @@ CREATE TABLE decisions (
     kind TEXT NOT NULL,
     assignment INTEGER,
     submission TEXT,
+    grader TEXT,
     grade REAL,
     step REAL,
     min REAL,
@@ -44,6 +45,14 @@ CREATE TABLE published (
     explanation TEXT
 ) STRICT;
 CREATE INDEX published_by_revision ON published (revision);
+
+-- The submissions whose reviews a strike is about. Its grader is in `decisions`.
+CREATE TABLE struck (
+    revision INTEGER NOT NULL REFERENCES decisions,
+    assignment INTEGER NOT NULL,
+    submission TEXT NOT NULL
+) STRICT;
+CREATE INDEX struck_by_revision ON struck (revision);
 
 -- What each decision did to each submission's grade: the teacher's or the published one, by `kind`.
 CREATE TABLE history (

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use gradus_core::diagnostic::Severity;
+use gradus_core::diagnostic::{Kind, Severity};
 use gradus_core::measures::mean;
 use gradus_grade::{AssignmentResult, Basis, SubmissionRef, SubmissionResult};
 use gradus_report::grade_plots;
@@ -25,6 +25,7 @@ struct ClassPage<'a> {
     assignment: &'a AssignmentResult,
     is_of_essays: bool,
     warnings: Vec<String>,
+    slips: Vec<SubmissionRef<'a>>,
     /// The plots, as SVG.
     plots: Vec<String>,
     list: PagedList<SubmissionRef<'a>>,
@@ -61,16 +62,24 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     }
     let assignment = layout.assignment()?;
     let warnings = assignment.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning);
+    // Slips have a list of their own, with links.
+    let warnings = warnings.filter(|warning| warning.kind != Kind::Slip);
     render(&ClassPage {
         layout,
         assignment,
         is_of_essays: assignment.basis == Basis::Text,
         warnings: warnings.map(|warning| wording::diagnostic(warning, Controls::Tabs)).collect(),
+        slips: slips(assignment),
         plots: plots(assignment)?,
         list: grade_list(layout, request, assignment),
         graded_count: graded_count(assignment),
         flagged_count: unread_flagged_count(assignment),
     })
+}
+
+/// The work whose grade of the teacher's may be a slip.
+pub(super) fn slips(assignment: &AssignmentResult) -> Vec<SubmissionRef<'_>> {
+    assignment.iter().filter(|work| work.submission.is_teachers() && work.expected_if_slip().is_some()).collect()
 }
 
 /// How many essays have a flag and no grade of the teacher's.

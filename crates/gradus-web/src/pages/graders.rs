@@ -1,12 +1,14 @@
 //! The graders' records, over the whole course.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use axum::response::Response;
-use gradus_grade::{GivenReview, Grader};
+use gradus_grade::Grader;
 
 use super::empty;
 use crate::display;
-use crate::http_error::{HttpError, HttpResult};
+use crate::http_error::HttpResult;
 use crate::layout::{Layout, Tab, render};
 use crate::paged_list::{MAIN_LIST, PagedList};
 use crate::request::Request;
@@ -18,35 +20,21 @@ use crate::state::{AppState, Wait};
 struct GradersPage<'a> {
     layout: &'a Layout,
     list: PagedList<Grader<'a>>,
+    /// The ids of the graders with a review that is struck out. Some may have no record, since nothing of theirs counts.
+    struck_graders: BTreeSet<&'a str>,
 }
 
-#[derive(Template)]
-#[template(path = "grader.html")]
-struct GraderPage<'a> {
-    layout: &'a Layout,
-    grader: Grader<'a>,
-    list: PagedList<GivenReview<'a>>,
-}
-
-pub fn show_all(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(Tab::Graders), Wait::Short)?;
     if layout.results().peers().is_none() {
         return empty::show(layout);
     }
     let list = grader_list(layout, request);
-    render(&GradersPage { layout, list })
-}
-
-pub fn show_one(state: &AppState, request: &mut Request) -> HttpResult<Response> {
-    let layout = &state.layout(request, Some(Tab::Graders), Wait::Short)?;
-    if !layout.has_assignments() {
-        return empty::show(layout);
-    }
-    let id = request.text("g");
-    let missing = || HttpError::not_found(format!("there is no review by {}", layout.results().person(id)));
-    let grader = layout.results().grader(id).ok_or_else(missing)?;
-    let list = review_list(layout, request, id);
-    render(&GraderPage { layout, grader, list })
+    let submissions =
+        layout.results().records().assignments.values().flat_map(|assignment| assignment.submissions.values());
+    let struck_graders =
+        submissions.flat_map(|submission| &submission.struck_reviews).map(|review| &*review.grader).collect();
+    render(&GradersPage { layout, list, struck_graders })
 }
 
 fn grader_list<'a>(layout: &'a Layout, request: &Request) -> PagedList<Grader<'a>> {
@@ -66,20 +54,4 @@ fn grader_list<'a>(layout: &'a Layout, request: &Request) -> PagedList<Grader<'a
         .column(Column::new("flags", "Flags", flag_count))
         .default_sort("-flags")
         .build(request, layout.results().graders())
-}
-
-fn review_list<'a>(layout: &'a Layout, request: &Request, grader: &str) -> PagedList<GivenReview<'a>> {
-    let searched_text =
-        |review: &GivenReview| format!("{} {}", layout.names_of(review.work), review.work.assignment.name);
-    let title = |review: &GivenReview| review.work.submission.title.as_str().into();
-    let assignment = |review: &GivenReview| review.work.assignment.name.as_str().into();
-    let median = |review: &GivenReview| review.others_median.into();
-    let grade = |review: &GivenReview| display::given(review.work.submission).into();
-    PagedList::builder(MAIN_LIST, layout.list_url("grader", request), searched_text)
-        .column(Column::new("submission", "Student", title))
-        .column(Column::new("assignment", "Assignment", assignment).class("wide-only"))
-        .column(Column::new("mark", "Their mark", |review: &GivenReview| review.grade.into()).class("number"))
-        .column(Column::new("median", "The others' median", median).class("number"))
-        .column(Column::new("grade", "Grade", grade).class("number"))
-        .build(request, layout.results().reviews_by(grader))
 }

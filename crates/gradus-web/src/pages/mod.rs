@@ -9,6 +9,7 @@ pub mod error;
 pub mod files;
 mod grade_form;
 pub mod gradebook;
+pub mod grader;
 pub mod graders;
 pub mod log;
 pub mod publish;

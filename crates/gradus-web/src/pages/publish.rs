@@ -4,9 +4,9 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::Response;
 use gradus_course::PublishScope;
-use gradus_grade::{AssignmentResult, SubmissionResult};
+use gradus_grade::{AssignmentResult, SubmissionRef, SubmissionResult};
 
-use super::class::unread_flagged_count;
+use super::class::{slips, unread_flagged_count};
 use super::empty;
 use crate::display::{self, counted};
 use crate::http_error::{HttpError, HttpResult};
@@ -30,6 +30,7 @@ struct PublishPage<'a> {
     replaced_count: usize,
     ungraded_count: usize,
     flagged_count: usize,
+    slips: Vec<SubmissionRef<'a>>,
 }
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
@@ -48,6 +49,7 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         pending_count: count_to_publish(assignment, PublishScope::Pending),
         replaced_count: count_to_publish(assignment, PublishScope::All),
         ungraded_count: count(|submission| submission.given.is_none()),
+        slips: slips(assignment),
         flagged_count: unread_flagged_count(assignment),
     })
 }

@@ -7,15 +7,14 @@ use gradus_course::Course;
 use gradus_grade::{AssignmentResult, Basis, SubmissionRef, SubmissionResult};
 use gradus_report::plot::{Panel, Series, figure};
 
-use super::empty;
-use super::grade_form::{self, GradeForm, SavedGrade};
+use super::grade_form::{self, GradeForm};
+use super::{class, empty};
 use crate::display;
 use crate::http_error::HttpResult;
 use crate::layout::{Layout, Tab, render};
 use crate::refit::graded_count;
 use crate::request::Request;
 use crate::state::{AppState, Wait};
-use crate::step::StepKind;
 use crate::url::Url;
 
 #[derive(Template)]
@@ -27,6 +26,8 @@ struct QueuePage<'a> {
     work: Option<Work<'a>>,
     skipped: Vec<&'a str>,
     graded_count: usize,
+    /// The work whose grade may be a slip. The notice that asked about it may have been typed past.
+    slips: Vec<SubmissionRef<'a>>,
     /// The plot of the expected error, as SVG.
     plot: Option<String>,
 }
@@ -79,6 +80,7 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         work,
         skipped,
         graded_count: progress.graded_count,
+        slips: class::slips(assignment),
         plot: error_plot(layout, assignment),
     })
 }
@@ -86,17 +88,18 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
 /// Saves a grade, reveals what the peers and the model gave, and leads to the next submission.
 pub fn grade(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(Tab::Queue), Wait::Never)?;
-    let SavedGrade { revision, mut text } = grade_form::save(state, request, layout)?;
+    let url = queue_url(layout, &request.values("skip"));
+    let mut notice = grade_form::save(state, request, layout, url.clone())?;
     if let Some(work) = layout.assignment()?.get(request.submission()) {
         if work.peer_grades().len() > 0 {
-            text += &format!(" The peers gave {}.", display::points_list(work.peer_grades()));
+            notice.text += &format!(" The peers gave {}.", display::points_list(work.peer_grades()));
         }
         if let Some(model) = work.submission.fresh.filter(|grade| grade.uncertainty().is_some()) {
             let interval = display::interval(&model.interval);
-            text += &format!(" The model expected {} ({interval}).", display::points(&model.value));
+            notice.text += &format!(" The model expected {} ({interval}).", display::points(&model.value));
         }
     }
-    state.redirect_after_step(queue_url(layout, &request.values("skip")), text, revision, StepKind::New)
+    Ok(state.redirect(url, notice))
 }
 
 /// The URL of whichever submission comes next, leaving out those that were skipped.
@@ -126,7 +129,7 @@ fn work<'a>(state: &AppState, request: &Request, layout: &Layout, shown: Submiss
 
 /// The expected error against the number of the teacher's grades: so far, and as forecast.
 fn error_plot(layout: &Layout, assignment: &AssignmentResult) -> Option<String> {
-    if assignment.forecast().len() < 2 {
+    if assignment.expected_error().is_none() || assignment.forecast().len() < 2 {
         return None;
     }
     // A point is x, y, and the two ends of a band, which these lines do not have.

@@ -4,8 +4,8 @@ use askama::Template;
 use axum::response::Response;
 use gradus_core::records::Review;
 use gradus_course::{Course, HistoryEntry, PublishScope};
-use gradus_grade::{Basis, SubmissionRef};
-use gradus_report::{Audience, EssayView, explanation};
+use gradus_grade::{Basis, Move, SubmissionRef};
+use gradus_report::{Audience, EssayView, Explanation};
 
 use super::empty;
 use super::grade_form::{self, GradeForm};
@@ -13,7 +13,6 @@ use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
 use crate::request::Request;
 use crate::state::{AppState, Wait};
-use crate::step::StepKind;
 use crate::url::Url;
 use crate::{change_list, decisions, display};
 
@@ -25,7 +24,7 @@ struct StudentPage<'a> {
     work: SubmissionRef<'a>,
     form: GradeForm,
     /// How a grade from peer reviews came about.
-    explanation: String,
+    explanation_html: String,
     /// An essay that was graded by its text, with its flags and reasons.
     essay_html: Option<String>,
     /// The reviews in which the grader wrote something.
@@ -44,6 +43,12 @@ struct HistoryLine {
 }
 
 impl StudentPage<'_> {
+    /// Those whose reviews count, and then those whose reviews are struck out.
+    fn graders(&self) -> Vec<&str> {
+        let struck = self.work.record().struck_reviews.iter().map(|review| &*review.grader);
+        self.work.reviews().map(|review| review.grader).chain(struck).collect()
+    }
+
     /// The grade that the student has seen, if the teacher has since given another.
     fn superseded_publication(&self) -> Option<f64> {
         let submission = self.work.submission;
@@ -67,7 +72,9 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         request,
         work,
         form: GradeForm::new(state, request, layout, "override", id)?,
-        explanation: explanation(layout.results(), &work.assignment.name, id, Audience::Teacher).unwrap_or_default(),
+        explanation_html: Explanation::of(layout.results(), work, Audience::Teacher)
+            .html()
+            .map_err(HttpError::internal)?,
         essay_html: essay.map(|essay| essay.html()).transpose().map_err(HttpError::internal)?,
         commented_reviews: work.record().reviews.iter().filter(|review| has_comment(review)).collect(),
         history,
@@ -96,8 +103,30 @@ fn history(course: &Course, work: SubmissionRef<'_>) -> HttpResult<Vec<HistoryLi
 
 /// Saves the teacher's own grade, and leads back to the student.
 pub fn grade(state: &AppState, request: &mut Request) -> HttpResult<Response> {
-    let layout = &state.layout(request, Some(Tab::Class), Wait::Never)?;
-    let saved = grade_form::save(state, request, layout)?;
-    let url = layout.student_url(&layout.assignment_name, request.submission());
-    state.redirect_after_step(url, saved.text, saved.revision, StepKind::New)
+    let before = state.layout(request, Some(Tab::Class), Wait::Short)?;
+    let url = before.student_url(&before.assignment_name, request.submission());
+    let mut notice = grade_form::save(state, request, &before, url.clone())?;
+    // The form is on the page that shows the notice.
+    notice.correction_url = None;
+    notice.text += &effect_on_others(request, &before, &state.layout(request, None, Wait::Short)?);
+    Ok(state.redirect(url, notice))
+}
+
+/// A sentence on what a grade did to the other students'. A large class is not waited for, and so not counted.
+fn effect_on_others(request: &Request, before: &Layout, after: &Layout) -> String {
+    if before.is_stale() || after.is_stale() {
+        let is_learnt = !grade_form::is_exception(request);
+        return if is_learnt { " The model learns from it, so other unpublished grades may move." } else { "" }
+            .to_owned();
+    }
+    let is_own = |moved: &Move<'_>| {
+        moved.work.assignment.name == after.assignment_name && *moved.work.submission.id == *request.submission()
+    };
+    let mut moves = after.results().moves_from(before.results());
+    moves.retain(|moved| !is_own(moved));
+    match moves.iter().filter_map(Move::points).reduce(f64::max) {
+        Some(largest) => format!(" That moved {}, by up to {largest}.", display::counted(&moves.len(), "other grade")),
+        None if moves.is_empty() => " No other grade moved.".to_owned(),
+        None => String::new(),
+    }
 }

@@ -1,13 +1,13 @@
 //! Taking a decision back: from a student's history, from the log, or as Undo and Redo.
 //!
 //! The field `change` is the decision's revision. `back` is the route of the page that the teacher came from, if that
-//! is the queue or a student's page, and `a`, `s` and `skip` are that page's own.
+//! is the queue, a student's page or a grader's, and `a`, `s`, `g` and `skip` are that page's own.
 
 use axum::response::Response;
 use gradus_core::rounding::hundredths;
-use gradus_course::{GradeChange, GradeKind, LogEntry, Plan};
+use gradus_course::{Action, Course, GradeChange, GradeKind, LogEntry, Plan};
 
-use super::{log, queue, student};
+use super::{grader, log, queue, student};
 use crate::decisions::{Subject, find_entry};
 use crate::display::points;
 use crate::http_error::HttpResult;
@@ -51,7 +51,7 @@ fn propose_as(state: &AppState, request: &Request, kind: StepKind) -> HttpResult
     let mut entry = find_entry(&course, revision)?;
     let plan = if request.optional("only").is_some() {
         let plan = course.plan_take_back_for(revision, request.text("a"), request.submission())?;
-        narrow_to_student(&mut entry, &plan);
+        narrow_to_student(&mut entry, &course, request)?;
         plan
     } else {
         course.plan_take_back(revision)?
@@ -73,12 +73,11 @@ fn propose_as(state: &AppState, request: &Request, kind: StepKind) -> HttpResult
 }
 
 /// Makes the entry of a decision about many students name the one whom the plan is about.
-fn narrow_to_student(entry: &mut LogEntry, plan: &Plan) {
-    if let Some(change) = plan.changes().first() {
-        entry.assignment.clone_from(&change.assignment);
-        entry.submission = change.submission.to_string();
-        entry.title.clone_from(&change.title);
-    }
+fn narrow_to_student(entry: &mut LogEntry, course: &Course, request: &Request) -> HttpResult<()> {
+    request.text("a").clone_into(&mut entry.assignment);
+    request.submission().clone_into(&mut entry.submission);
+    entry.title = course.title(&entry.assignment, &entry.submission)?;
+    Ok(())
 }
 
 fn explanation(subject: &Subject, plan: &Plan) -> Vec<String> {
@@ -129,9 +128,10 @@ fn next_url(request: &Request, entry: &LogEntry, kind: StepKind) -> Url {
     let student_on = |url: Url| url.with("a", &entry.assignment).with("s", &entry.submission);
     let queue = with_skipped(Url::new("queue"), request);
     match (request.text("back"), kind) {
+        ("grader", _) => origin_url(request),
         _ if entry.submission.is_empty() => Url::new("log"),
         ("queue", StepKind::Redo(_)) => queue.with("a", &entry.assignment),
-        ("queue" | "", StepKind::Undo(_)) => student_on(queue),
+        ("queue" | "", StepKind::Undo(_)) if entry.action != Action::Struck => student_on(queue),
         ("", StepKind::New) => Url::new("log"),
         _ => student_on(Url::new("student")),
     }
@@ -145,6 +145,7 @@ fn origin_tab(request: &Request) -> Tab {
     match request.text("back") {
         "queue" => Tab::Queue,
         "student" => Tab::Class,
+        "grader" => Tab::Graders,
         _ => Tab::Log,
     }
 }
@@ -153,6 +154,7 @@ fn origin_url(request: &Request) -> Url {
     let url = match origin_tab(request) {
         Tab::Queue => with_skipped(Url::new("queue"), request),
         Tab::Class => Url::new("student"),
+        Tab::Graders => return Url::new("grader").with("a", request.text("a")).with("g", request.text("g")),
         _ => return Url::new("log"),
     };
     url.with("a", request.text("a")).with("s", request.submission())
@@ -163,6 +165,7 @@ pub fn show_origin(state: &AppState, request: &mut Request) -> HttpResult<Respon
     match origin_tab(request) {
         Tab::Queue => queue::show(state, request),
         Tab::Class => student::show(state, request),
+        Tab::Graders => grader::show(state, request),
         _ => log::show(state, request),
     }
 }

@@ -31,7 +31,10 @@ fn several_assignments_with_no_teachers_grade() {
     let reviews = "1,a,b,9 1,a,c,8 1,b,a,3 1,b,c,2 1,c,a,6 1,c,b,7 2,a,b,2 2,a,c,3 2,b,a,9 2,b,c,9";
     by_every_model(reviews, "", |table, output| {
         let grade = |index: usize| number(&table[index], "grade");
-        sources(table) == ["model"; 5] && grade(0) > grade(1) && grade(3) < grade(4) && output.err.contains("unchecked")
+        sources(table) == ["model"; 5]
+            && grade(0) > grade(1)
+            && grade(3) < grade(4)
+            && output.err.contains("2: Unchecked")
     });
 }
 

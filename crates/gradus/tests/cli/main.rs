@@ -13,6 +13,7 @@ mod page_drafts;
 mod page_history;
 mod page_names;
 mod page_settings;
+mod page_trust;
 mod page_undo;
 mod promises;
 mod report;

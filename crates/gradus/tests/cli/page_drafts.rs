@@ -46,7 +46,7 @@ fn a_corrected_export_is_recognised_with_what_is_new_changed_and_gone() {
     course.add_draft(&draft);
     assert_eq!(course.assignment_names(), ["week"]);
     assert_eq!(peer_marks(&course, "s0"), "0.5, 6");
-    course.get("grader?g=s2").assert_shows(&["Reviews 3"]);
+    course.get("grader?g=s2").assert_shows(&["Reviews that count 3"]);
 }
 
 #[test]

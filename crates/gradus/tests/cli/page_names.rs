@@ -29,7 +29,7 @@ fn people_are_shown_by_name_everywhere() {
     queue.assert_shows(&[NAME]);
     let saved = course.submit(&queue, "grade", &[("grade", "7")]);
     saved.assert_has(&[&format!("Saved 7 for {NAME}"), &format!("the grade 7 for {NAME}")]);
-    course.student("week", "s0").assert_shows(&[NAME, "Émile Abara gave", "records: Émile Abara,"]);
+    course.student("week", "s0").assert_shows(&[NAME, "Émile Abara gave", "restored: Émile Abara,"]);
     course.get("grader?g=s1").assert_shows(&["Émile Abara as a grader", NAME]);
     course.get("take-back?change=3").assert_shows(&[&format!("Take back the grade 7 for {NAME}?")]);
 

@@ -103,7 +103,8 @@ fn every_models_explanation_adds_up_and_a_students_names_no_grader() {
                 .nth(1)
                 .unwrap()
                 .lines()
-                .map_while(|line| line.split_whitespace().next()?.parse::<f64>().ok());
+                .take_while(|line| !line.is_empty())
+                .filter_map(|line| line.split_whitespace().next()?.parse::<f64>().ok());
             let figures: Vec<f64> = figures.collect();
             let (total, parts) = figures.split_last().unwrap();
             assert!(
@@ -123,7 +124,7 @@ fn every_models_explanation_adds_up_and_a_students_names_no_grader() {
     let parts = rows(&sandbox.ok(&format!("explain hw1/s15 {class}")).out);
     let left: f64 =
         parts.iter().filter(|part| part["part"].starts_with("staying")).map(|part| number(part, "points")).sum();
-    assert!(left.abs() < 0.005 && parts.iter().any(|part| part["part"].contains("teacher's standard")), "{parts:?}");
+    assert!(left.abs() < 0.005 && parts.iter().any(|part| part["part"].contains("the teacher tends")), "{parts:?}");
     assert!(sandbox.run(&format!("explain s15 {class}")).out.contains("\n  s"));
     sandbox.refuses(&format!("explain nobody {class}"), &["such as `s01`"]);
 }
@@ -142,7 +143,10 @@ fn the_commands_of_every_guide_run() {
             let output = sandbox.run(call);
             assert_eq!(output.status, 0, "{platform}: {call}: {}", output.err);
             if call.starts_with("next") {
-                sandbox.write("mine.csv", &sandbox.read("mine.csv").replace(",\n", ",6\n"));
+                let graded = rows(&sandbox.read("mine.csv")).into_iter();
+                let lines: String =
+                    graded.map(|row| format!("{},{},6\n", row["assignment"], row["submission"])).collect();
+                sandbox.write("mine.csv", &format!("assignment,submission,grade\n{lines}"));
             }
             assert!(!call.starts_with("export") || output.err.contains("filled in: 40"), "{platform}: {}", output.err);
         }

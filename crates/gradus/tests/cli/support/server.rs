@@ -70,11 +70,11 @@ impl Server {
         self.get(page.links(text).first().unwrap_or_else(|| panic!("no link {text:?} in {}", page.text())))
     }
 
-    /// Confirms a preview, which must succeed.
+    /// Confirms a preview, with its warning's box ticked if it has one. It must succeed.
     #[track_caller]
     pub fn confirm(&self, preview: &Reply, typed: &[(&str, &str)]) -> Reply {
         let route = preview.url.strip_prefix(&self.start_url).unwrap().split('?').next().unwrap();
-        let reply = self.submit(preview, route, typed);
+        let reply = self.submit(preview, route, &[typed, &[("accept", "yes")]].concat());
         assert_eq!(reply.status, 200, "{}", reply.text());
         reply
     }
