@@ -13,10 +13,10 @@ pub struct LinkedSettings {
     /// The prior probability of the *plain* link, in which the teacher's grade is little more than the peers' mean
     /// plus an offset. The rest goes to the *line*, which learns every coefficient. Default 0.46.
     pub plain_share: f64,
-    /// The prior mean of the slope of the teacher's grade on the peers' consensus, in the line. Default 0.85.
+    /// The prior mean of the slope of the teacher's grade on the peers' consensus, in the line. Default 0.87.
     pub slope: f64,
     /// The share of the class's gap between median and mean that the teacher's level is expected to follow: a few
-    /// very low marks pull a mean down more than they do a teacher. Default 0.64.
+    /// very low marks pull a mean down more than they do a teacher. Default 0.59.
     pub median_pull: f64,
     /// It has no effect: a term for the reviews' spread would let a higher review lower a grade. A stored fit of format
     /// 1 has the value that it was made with. Default 0.
@@ -27,6 +27,6 @@ pub struct LinkedSettings {
 
 impl Default for LinkedSettings {
     fn default() -> Self {
-        Self { plain_share: 0.46, slope: 0.85, median_pull: 0.64, spread_weight: 0.0, author_history: false }
+        Self { plain_share: 0.46, slope: 0.87, median_pull: 0.59, spread_weight: 0.0, author_history: false }
     }
 }

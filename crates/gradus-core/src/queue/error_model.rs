@@ -225,12 +225,18 @@ pub(super) struct Reductions<'a> {
     by_assignment: Vec<LoadingSum>,
 }
 
+/// How much the teacher's grade of one submission would take off the sum of the class's variances.
+#[derive(Default)]
+pub(super) struct Reduction {
+    /// The submission's own variance.
+    pub own: f64,
+    /// Σ covariance² / its own variance, over the other submissions.
+    pub of_others: f64,
+}
+
 impl Reductions<'_> {
-    /// How much the teacher's grade of a submission would take off the sum of the class's variances.
-    ///
-    /// That is its own variance, plus covariance² / its own variance for each other submission.
-    pub fn of(&self, submission: SubmissionId) -> f64 {
-        let Some(error) = self.model.ungraded[submission.index()] else { return 0.0 };
+    pub fn of(&self, submission: SubmissionId) -> Reduction {
+        let Some(error) = self.model.ungraded[submission.index()] else { return Reduction::default() };
         let Loading { on_line, assignment_variance } = self.model.loading(error);
         let covariance_with_line = self.model.line_precision.solve(on_line);
         let same_assignment = self.by_assignment[error.assignment.index()];
@@ -241,7 +247,7 @@ impl Reductions<'_> {
 
         let shared_variance = self.model.shared_variance(error);
         let variance = error.individual_variance + shared_variance;
-        variance + (squared_covariances - shared_variance * shared_variance) / variance
+        Reduction { own: variance, of_others: (squared_covariances - shared_variance * shared_variance) / variance }
     }
 }
 
@@ -273,7 +279,8 @@ mod tests {
             let mut after = ErrorModel::new(&class, &grades);
             after.reveal(submission);
             let fall = total_variance(&before) - total_variance(&after);
-            assert!((before.reductions().of(submission) - fall).abs() < 1e-12);
+            let reduction = before.reductions().of(submission);
+            assert!((reduction.own + reduction.of_others - fall).abs() < 1e-12);
         }
     }
 }

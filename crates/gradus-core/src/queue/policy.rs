@@ -10,9 +10,12 @@ use crate::{Class, Estimate, Grades, SubmissionId, stream};
 /// Under the default policy, one in this many of the teacher's grades is drawn by lot. Chosen by hand: odd cases alone
 /// would teach a model a wrong standard.
 const LOT_PERIOD: usize = 5;
-/// The power of the peers' disagreement in the default policy's priority. Chosen by hand, low: on real classes,
-/// weighing it more picks work that misleads. `cargo xtask study` compares the policies.
-const DISAGREEMENT_EXPONENT: f64 = 0.25;
+/// The power of the peers' disagreement in the default policy's priority. It and the next were chosen on the real
+/// classes, by `cargo xtask study DIR --only choosing`.
+const DISAGREEMENT_EXPONENT: f64 = 0.75;
+/// The weight, in the default policy's priority, of what a grade would teach about the other submissions. At 1 the
+/// policy would favour the best and the worst work, where teachers and peers differ in ways that teach little.
+const TEACHING_WEIGHT: f64 = 0.3;
 /// The number of choices after each of which the expected reductions are worked out anew. Chosen by hand, to bound the
 /// time: each takes a pass over the class.
 const GREEDY_CHOICES: usize = 100;
@@ -20,6 +23,8 @@ const GREEDY_CHOICES: usize = 100;
 /// A submission that could be chosen. Higher priorities come first.
 struct Candidate {
     submission: SubmissionId,
+    /// The part of the priority that no other choice changes.
+    own_priority: f64,
     priority: f64,
 }
 
@@ -27,7 +32,8 @@ struct Candidate {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Policy {
-    /// The largest variance first, raised a little where peers disagree, with every fifth by lot.
+    /// The largest variance first, raised where peers disagree and where a grade would teach much about the others.
+    /// Every fifth is drawn by lot.
     #[default]
     Auto,
     /// Every submission is drawn by lot.
@@ -106,16 +112,37 @@ impl Policy {
         let usual_spread = pooled_sd(class);
         let candidate = |&submission: &SubmissionId| {
             let priority = self.priority(class, submission, grades.get(submission)?, usual_spread);
-            Some(Candidate { submission, priority })
+            Some(Candidate { submission, own_priority: priority, priority })
         };
         let mut candidates: Vec<Candidate> = submissions.iter().filter_map(candidate).collect();
         let mut placed = 0;
-        if self == Self::Reduction {
+        if matches!(self, Self::Auto | Self::Reduction) {
             placed = count.min(GREEDY_CHOICES).min(candidates.len());
-            place_greedily(&mut candidates, placed, ErrorModel::new(class, grades));
+            self.place_greedily(&mut candidates, placed, ErrorModel::new(class, grades));
         }
         candidates[placed..].sort_by(|left, right| right.priority.total_cmp(&left.priority));
         candidates.into_iter().map(|candidate| candidate.submission).collect()
+    }
+
+    /// Fills the first `count` places, each with the most useful candidate given those before it. The rest are left
+    /// with their last priority.
+    fn place_greedily(self, candidates: &mut [Candidate], count: usize, mut model: ErrorModel) {
+        for place in 0..count {
+            let remaining = &mut candidates[place..];
+            let reductions = model.reductions();
+            for candidate in remaining.iter_mut() {
+                let reduction = reductions.of(candidate.submission);
+                candidate.priority = match self {
+                    Self::Auto => candidate.own_priority + TEACHING_WEIGHT * reduction.of_others,
+                    _ => reduction.own + reduction.of_others,
+                };
+            }
+            // Reversed, because `max_by` takes the last of equals.
+            let indices = (0..remaining.len()).rev();
+            let best = indices.max_by(|&left, &right| remaining[left].priority.total_cmp(&remaining[right].priority));
+            remaining.swap(0, best.unwrap_or(0));
+            model.reveal(remaining[0].submission);
+        }
     }
 
     /// How useful the teacher's grade of one submission is by this policy. `usual_spread` is that of the class's
@@ -159,22 +186,5 @@ impl Policy {
                 format!("{reviews_in_words}; your grade could be {low:.1} to {high:.1}")
             }
         }
-    }
-}
-
-/// Fills the first `count` places, each with the candidate whose grade would cut the class's error most, given those
-/// before it. The rest are left with their last expected reduction as their priority.
-fn place_greedily(candidates: &mut [Candidate], count: usize, mut model: ErrorModel) {
-    for place in 0..count {
-        let remaining = &mut candidates[place..];
-        let reductions = model.reductions();
-        for candidate in remaining.iter_mut() {
-            candidate.priority = reductions.of(candidate.submission);
-        }
-        // Reversed, because `max_by` takes the last of equals.
-        let indices = (0..remaining.len()).rev();
-        let best = indices.max_by(|&left, &right| remaining[left].priority.total_cmp(&remaining[right].priority));
-        remaining.swap(0, best.unwrap_or(0));
-        model.reveal(remaining[0].submission);
     }
 }

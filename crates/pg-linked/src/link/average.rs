@@ -200,7 +200,8 @@ mod tests {
         let kernel = |first: &Predictors, second: &Predictors| {
             scaled_terms(first).dot(&scaled_terms(second))
                 + prior.variance_of(first.group) * f64::from(first.group == second.group)
-                + (residual_variance + first.review_variance) * f64::from(std::ptr::eq(first, second))
+                + (residual_variance * first.crowding_factor + first.review_variance)
+                    * f64::from(std::ptr::eq(first, second))
         };
         let prior_mean =
             |submission: &Predictors| submission.tempered_mean + submission.terms.to_vector().dot(&prior.mean);
@@ -220,7 +221,8 @@ mod tests {
     #[test]
     fn the_average_equals_that_of_dense_gaussian_processes() {
         let mut rng = stream(1, 0);
-        let submissions: Vec<Predictors> = (0..12).map(|index| random_predictors(index / 4, &mut rng)).collect();
+        let mut submissions: Vec<Predictors> = (0..12).map(|index| random_predictors(index / 4, &mut rng)).collect();
+        submissions[..7].iter_mut().for_each(|graded| graded.crowding_factor = rng.random_range(0.4..1.6));
         let (graded, targets) = submissions.split_at(7);
         let mut anchors = Vec::new();
         for predictors in graded {

@@ -66,7 +66,7 @@ impl SufficientStatistics {
             ln_variances: 0.0,
         };
         for &Anchor { predictors, teacher_share } in anchors {
-            let weight = 1.0 / (residual_variance + predictors.review_variance);
+            let weight = 1.0 / (residual_variance * predictors.crowding_factor + predictors.review_variance);
             let x = predictors.terms.to_vector();
             let y = teacher_share - predictors.tempered_mean;
 

@@ -1,7 +1,7 @@
 //! The grid of sizes of the residual that the link averages over.
 //!
-//! In learning the link, the residual is the same at every level of work. One that shrinks toward an end of the scale
-//! gives better intervals, but lets the work at that end settle the line for all, which made the grades worse.
+//! A size is the class's mean. In learning the link, each grade's own is larger where its peers disagree and away from
+//! the end of the scale where marks crowd. So the odd cases that a teacher grades first do not settle the line for all.
 
 use crate::constants::Constants;
 

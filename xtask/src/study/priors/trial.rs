@@ -19,6 +19,9 @@ const INTERVAL_WEIGHT: f64 = 0.5;
 /// The coverage in percent that each third of a class should reach. Each point short of it costs the next constant.
 const WANTED_COVERAGE: f64 = 88.0;
 const COST_PER_POINT_SHORT: f64 = 0.3;
+/// The change in RMSE, in percent, that every class should at least get. Each point short of it counts three times.
+const WANTED_CHANGE: f64 = -3.0;
+const COST_PER_POINT_OF_CHANGE: f64 = 2.0;
 
 /// A class with its splits.
 pub(super) struct Trial<'a> {
@@ -38,7 +41,7 @@ pub(super) struct Score {
     pub coverage: f64,
     /// The coverage in the third of the class where it is lowest.
     pub worst_third: f64,
-    /// What the search makes small: the change in RMSE, plus costs for poor intervals.
+    /// What the search makes small: the change in RMSE, plus costs for a small gain and for poor intervals.
     pub loss: f64,
 }
 
@@ -82,6 +85,7 @@ impl<'a> Trial<'a> {
         let interval_error = mean(interval_scores).unwrap_or_default() / NORMAL_INTERVAL_SCORE;
         let worst_third = hits.iter().filter_map(|hits| mean(hits.iter().copied())).fold(100.0, f64::min);
         let loss = against_mean
+            + COST_PER_POINT_OF_CHANGE * (against_mean - WANTED_CHANGE).max(0.0)
             + INTERVAL_WEIGHT * percent_change(self.peer_mean_rmse, interval_error)
             + COST_PER_POINT_SHORT * (WANTED_COVERAGE - worst_third).max(0.0);
         Ok(Score { against_mean, coverage: mean(hits.concat()).unwrap_or_default(), worst_third, loss })
