@@ -73,8 +73,8 @@ fn an_explanation_adds_up_as_shown_and_rounds_a_half_upward() {
     records.assignment_mut("week").submission_mut("s00").staff_grade = Some(StaffGrade::new(4.125).into());
     let expected = "s00 in week: 4.13 on a scale of 0 to 10\n\n\
                     The reviews, on a scale of 0 to 10\n  s01 gave 4\n  s02 gave 5\n\n\
-                    How it adds up\n    4.50  the plain mean of the reviews\n   \
-                    -0.37  the teacher graded it, and that grade is final\n    4.13  the grade\n";
+                    How it adds up\n   4.50  the average of the reviews\n  \
+                    -0.37  the teacher graded it, and that\n         grade is final\n   4.13  the grade\n";
     assert_eq!(explanation(&graded(&records), "week", "s00", Audience::Teacher).unwrap(), expected);
 
     publish(&mut records, "s01", 1.125, (1.125, 8.625));
@@ -151,7 +151,7 @@ fn the_report_has_what_the_import_said_and_only_the_chosen_assignment() {
         assert!(page.contains(r#"["week.csv","7","the grade is blank"]"#));
         assert!(page.contains("</strong> the scale was assumed") && page.contains("<li>Score was taken for"));
         assert!(page.contains("José Núñez") && page.contains("img src=x") && !page.contains("<img"));
-        assert_eq!(page.contains("How it adds up"), selection != Selection::Assignment("essay"));
+        assert_eq!(page.contains("the average of the reviews"), selection != Selection::Assignment("essay"));
         assert_eq!(page.contains("Covers "), selection != Selection::Assignment("week"));
     }
     assert!(html_report(&results, Selection::Assignment("none"), &[]).is_err());

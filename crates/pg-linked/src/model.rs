@@ -142,12 +142,15 @@ impl Model for Linked {
         for submission in &predictors.submissions {
             shifts[submission.id.index()] = link.shifts(submission);
         }
+        // An account takes the link's share off every bias, and so leaves the rest of an unread one to the tempering.
+        let tempering =
+            |(index, mark)| consensus.tempering(mark) - (1.0 - link.bias_share()) * consensus.unread_bias(index);
         Ok(LinkedFit {
             format: Format::default(),
             settings: self.settings,
             grades: with_biases_and_note(grades, &consensus),
             review_weights: consensus.marks.iter().map(|mark| mark.weight).collect(),
-            temperings: consensus.marks.iter().map(|mark| consensus.tempering(mark)).collect(),
+            temperings: consensus.marks.iter().enumerate().map(tempering).collect(),
             plain_weight: link.plain_probability(),
             bias_share: link.bias_share(),
             shifts,

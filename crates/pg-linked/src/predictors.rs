@@ -64,9 +64,11 @@ impl ReviewSummary {
     /// Nothing for a submission with no review.
     fn new(consensus: &Consensus, id: SubmissionId, submission: &Submission, constants: &Constants) -> Option<Self> {
         let marks = consensus.marks_of(submission);
-        let tempered = || marks.iter().map(|mark| mark.share + consensus.tempering(mark));
+        let unread_biases = || submission.marks.clone().map(|index| consensus.unread_bias(index));
+        let tempered =
+            || marks.iter().zip(unread_biases()).map(|(mark, unread)| mark.share + consensus.tempering(mark) - unread);
         let tempered_mean = mean(tempered())?;
-        let bias = -mean(marks.iter().map(|mark| consensus.biases[mark.grader()]))?;
+        let bias = mean(unread_biases())? - mean(marks.iter().map(|mark| consensus.biases[mark.grader()]))?;
         let shrinkage = submission.quality - (tempered_mean + bias);
 
         let squares: f64 = tempered().map(|share| (share - tempered_mean).powi(2)).sum();

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct LinkedSettings {
     /// The prior probability of the *plain* link, in which the teacher's grade is little more than the peers' mean
-    /// plus an offset. The rest goes to the *line*, which learns every coefficient. Default 0.46.
+    /// plus an offset. The rest goes to the *line*, which learns every coefficient. Default 0.45.
     pub plain_share: f64,
-    /// The prior mean of the slope of the teacher's grade on the peers' consensus, in the line. Default 0.87.
+    /// The prior mean of the slope of the teacher's grade on the peers' consensus, in the line. Default 0.86.
     pub slope: f64,
     /// The share of the class's gap between median and mean that the teacher's level is expected to follow: a few
     /// very low marks pull a mean down more than they do a teacher. Default 0.59.
@@ -27,6 +27,6 @@ pub struct LinkedSettings {
 
 impl Default for LinkedSettings {
     fn default() -> Self {
-        Self { plain_share: 0.46, slope: 0.87, median_pull: 0.59, spread_weight: 0.0, author_history: false }
+        Self { plain_share: 0.45, slope: 0.86, median_pull: 0.59, spread_weight: 0.0, author_history: false }
     }
 }

@@ -145,8 +145,9 @@ fn a_grader_who_gives_only_zeros_hardly_counts() {
     reviews.extend([("s1", "z", 0.0), ("s2", "z", 0.0), ("s3", "z", 0.0)]);
     let grades = grade(&Linked::default(), &two_assignments(&reviews));
 
-    // s1 and s4 differ only in the zero.
-    assert!((second_grade(&grades, "s1") - second_grade(&grades, "s4")).abs() < 0.1);
+    // s1 and s4 differ only in the zero, which takes 2.7 off a mean.
+    let cost = second_grade(&grades, "s4") - second_grade(&grades, "s1");
+    assert!(cost.abs() < 0.4, "{cost}");
     assert!(grades.notes()[0].starts_with("3 of the reviews"));
 }
 
@@ -195,5 +196,13 @@ fn a_saved_fit_of_format_1_loads_whole() {
     let loaded: LinkedFit = serde_json::from_str(saved).unwrap();
     assert!(loaded.grades().find("hw1", "s1").unwrap().is_teachers());
     assert_eq!(loaded.review_weights().len(), 8);
+    assert_eq!(serde_json::to_string(&loaded).unwrap(), saved.trim_end());
+}
+
+#[test]
+fn a_saved_fit_of_format_2_loads_whole() {
+    let saved = include_str!("fixtures/fit-v2.json");
+    let loaded: LinkedFit = serde_json::from_str(saved).unwrap();
+    assert!(saved.contains("temperings") && loaded.grades().find("hw1", "s1").unwrap().is_teachers());
     assert_eq!(serde_json::to_string(&loaded).unwrap(), saved.trim_end());
 }

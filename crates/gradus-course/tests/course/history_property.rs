@@ -83,7 +83,15 @@ fn assert_all_listed(before: &Grades, after: &Grades, changes: &[GradeChange]) {
         for (index, kind) in [GradeKind::Teacher, GradeKind::Published].into_iter().enumerate() {
             let is_it = |change: &GradeChange| {
                 let values = [change.was, change.now].map(|grade| grade.map(|grade| grade.value));
-                *change.submission == work.1 && change.kind == kind && values == [was[index], now[index]]
+                // A join or its take-back may convert a grade on its way from one assignment to the other.
+                let is_converted = match (was[index], now[index]) {
+                    (None, grade) => values[1] == grade,
+                    (grade, None) => values[0] == grade,
+                    _ => false,
+                };
+                *change.submission == work.1
+                    && change.kind == kind
+                    && (values == [was[index], now[index]] || is_converted)
             };
             let has_moved = match (was[index], now[index]) {
                 (None, grade) => has_it_elsewhere(before, after, &work.1, index, grade),

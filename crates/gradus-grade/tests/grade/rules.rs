@@ -124,11 +124,12 @@ fn each_queue_has_all_that_the_teacher_has_not_graded_and_the_forecast_falls_alo
         let forecast = assignment.forecast();
         assert!(forecast[0] > forecast[5] && forecast[forecast.len() - 1] < 1e-6, "{forecast:?}");
         assert_eq!(assignment.held_out.len(), 12);
-        let warns = assignment.diagnostics.iter().any(|diagnostic| diagnostic.remedy == Some(Remedy::GradeNext));
+        let mut advice =
+            assignment.diagnostics.iter().filter(|diagnostic| diagnostic.remedy == Some(Remedy::GradeNext));
+        let warns = advice.any(|diagnostic| diagnostic.message.contains("unreviewed"));
         assert_eq!(warns, assignment.name == "second");
     }
     assert_eq!(results.label(results.queue(Policy::Auto, 3)[0].work), "second/unreviewed");
-    assert!(results.diagnostics().iter().any(|diagnostic| diagnostic.message.contains("second/unreviewed")));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::ops::Range;
 use gradus_core::{Class, Review};
 
 use super::influence::Influence;
+use super::rounding::Opinion;
 
 /// Where the variances start, in squared shares. The first sweep reads only their ratios, so any value will do.
 const START_VARIANCE: f64 = 0.01;
@@ -77,6 +78,8 @@ pub(crate) struct Consensus {
     pub biases: Vec<f64>,
     /// For each grader, the precision that their reviews give their bias, less what the qualities take up.
     pub(super) bias_precisions: Vec<f64>,
+    /// For each mark, the probability that it was given without reading.
+    pub(super) unread_probabilities: Vec<f64>,
     /// The variance of the biases about 0.
     pub bias_variance: f64,
 }
@@ -130,6 +133,7 @@ impl Consensus {
             assignments: vec![assignment; roster.assignments().len()],
             biases: vec![0.0; roster.graders().len()],
             bias_precisions: vec![0.0; roster.graders().len()],
+            unread_probabilities: vec![0.0; class.reviews().len()],
             bias_variance: START_VARIANCE,
         }
     }
@@ -146,6 +150,26 @@ impl Consensus {
     /// What bounding a mark's influence adds to it.
     pub fn tempering(&self, mark: &Mark) -> f64 {
         (mark.weight - 1.0) * self.gap(mark)
+    }
+
+    /// The part of a mark's grader's bias that stands for not reading. Every link takes that part off in full.
+    pub fn unread_bias(&self, mark_index: usize) -> f64 {
+        self.unread_probabilities[mark_index] * self.biases[self.marks[mark_index].grader()]
+    }
+
+    /// What a grader of unknown bias is expected to think of a review's submission, going by its other reviews.
+    pub(super) fn opinion_without(&self, review: usize) -> Opinion {
+        let mark = &self.marks[review];
+        let submission = &self.submissions[mark.submission()];
+        let assignment = &self.assignments[submission.assignment];
+        let prior_weight = assignment.quality_prior_weight();
+        let own_part = mark.weight * (mark.share - self.biases[mark.grader()]);
+        let weight = submission.weight - mark.weight + prior_weight;
+        let variance = assignment.noise_variance * (1.0 + 1.0 / weight) + self.bias_variance;
+        Opinion {
+            mean: (submission.corrected_sum - own_part + prior_weight * assignment.level) / weight,
+            sd: variance.sqrt(),
+        }
     }
 
     /// The posterior variance of a submission's quality, given the biases and the level.

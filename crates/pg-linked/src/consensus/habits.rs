@@ -1,22 +1,28 @@
 //! Graders who give one mark to everything in an assignment, without reading.
 //!
 //! A review is suspected by its grader's *other* reviews alone. If its own mark had a say, raising a 9 to a 10 could
-//! make the grader look lazy, and cost the student the review.
+//! make the grader look lazy, and cost the student the review. For the same reason one other mark does not clear a
+//! grader at once.
 
 use gradus_core::{Class, Review};
 
 use super::effects::Consensus;
-use super::rounding::{self, Opinion, is_bottom_mark, is_top_mark};
+use super::rounding::{self, is_bottom_mark, is_top_mark};
 use crate::constants::Constants;
 
-/// The reviews to which one grader gave the same mark in one assignment, where at most one other has another mark.
+/// The odds that a grader who does not read gives one review another mark all the same.
+const EXCEPTION_ODDS: f64 = 0.5;
+/// The most exceptions in a batch: a review's own, and one among the others.
+const MAX_EXCEPTIONS: usize = 2;
+
+/// One grader's reviews of one assignment, of which nearly all have the same mark.
 struct Batch {
     /// As a share of the scale.
     mark: f64,
-    /// Indices among the class's reviews.
-    reviews: Vec<usize>,
-    /// The grader's one review with another mark.
-    odd_review: Option<usize>,
+    /// The reviews with that mark, as indices among the class's reviews.
+    alike: Vec<usize>,
+    /// The reviews with another.
+    exceptions: Vec<usize>,
 }
 
 /// What a grader's other reviews say of one review.
@@ -25,14 +31,29 @@ pub(super) struct Suspicion {
     pub review: usize,
     /// The probability that its grader gives one mark without reading.
     pub probability: f64,
-    /// Whether that mark lies below what the submission's other reviews suggest.
-    pub is_too_low: bool,
+    /// That mark, as a share of the scale.
+    pub mark: f64,
 }
 
 pub(super) struct Habits {
     batches: Vec<Batch>,
     /// For each assignment, half the width of one mark.
-    half_steps: Vec<f64>,
+    pub half_steps: Vec<f64>,
+}
+
+impl Batch {
+    /// How many exceptions there are beside a review that is one, or is not. Nothing if the others show no habit.
+    fn other_exceptions(&self, is_exception: bool) -> Option<usize> {
+        let exceptions = self.exceptions.len() - usize::from(is_exception);
+        let alike = self.alike.len() - usize::from(!is_exception);
+        (exceptions < MAX_EXCEPTIONS && alike >= exceptions.max(1)).then_some(exceptions)
+    }
+
+    /// The reviews whose grader's other reviews show the habit.
+    fn suspects(&self) -> impl Iterator<Item = usize> {
+        let alike = self.alike.iter().filter(|_| self.other_exceptions(false).is_some());
+        alike.chain(self.exceptions.iter().filter(|_| self.other_exceptions(true).is_some())).copied()
+    }
 }
 
 impl Habits {
@@ -48,60 +69,54 @@ impl Habits {
         Self { batches, half_steps: rounding::half_steps(class) }
     }
 
-    /// The reviews of the graders who gave the bottom mark to everything in an assignment.
+    /// The reviews whose graders gave the bottom mark to nearly all else in the assignment.
     pub fn among_bottom_marks(&self) -> impl Iterator<Item = usize> {
-        let batches = self.batches.iter().filter(|batch| is_bottom_mark(batch.mark) && batch.odd_review.is_none());
-        batches.flat_map(|batch| batch.reviews.iter().copied())
+        self.batches.iter().filter(|batch| is_bottom_mark(batch.mark)).flat_map(Batch::suspects)
     }
 
-    /// Bayes' rule for each review whose grader's other marks are all equal.
+    /// Bayes' rule for each review whose grader's other marks are nearly all equal.
     pub fn suspicions(&self, consensus: &Consensus, constants: &Constants) -> Vec<Suspicion> {
         let mut suspicions = Vec::new();
         for batch in &self.batches {
-            let half_step = self.half_steps[consensus.marks[batch.reviews[0]].assignment()];
+            let half_step = self.half_steps[consensus.marks[batch.alike[0]].assignment()];
             let ln_probability_of = |&review: &usize| {
-                let probability = opinion_without(consensus, review).probability_of_mark(batch.mark, half_step);
+                let probability = consensus.opinion_without(review).probability_of_mark(batch.mark, half_step);
                 (probability + constants.stray_mark_probability).min(1.0).ln()
             };
-            let ln_probabilities: Vec<f64> = batch.reviews.iter().map(ln_probability_of).collect();
+            let ln_probabilities: Vec<f64> = batch.alike.iter().map(ln_probability_of).collect();
             let ln_likelihood: f64 = ln_probabilities.iter().sum();
-            let odds = prior_odds(batch.mark, half_step, constants);
-            let mut suspect = |review: usize, ln_likelihood_of_others: f64| {
+            let mut suspect = |review: usize, is_exception: bool, ln_likelihood_of_others: f64| {
+                let Some(exceptions) = batch.other_exceptions(is_exception) else { return };
+                let odds = prior_odds(batch.mark, half_step, constants) * EXCEPTION_ODDS.powi(exceptions as i32);
                 let probability = odds / (odds + ln_likelihood_of_others.exp());
-                let is_too_low = batch.mark < opinion_without(consensus, review).mean;
-                suspicions.push(Suspicion { review, probability, is_too_low });
+                suspicions.push(Suspicion { review, probability, mark: batch.mark });
             };
-            match batch.odd_review {
-                Some(review) => suspect(review, ln_likelihood),
-                None => {
-                    for (&review, ln_probability) in batch.reviews.iter().zip(&ln_probabilities) {
-                        suspect(review, ln_likelihood - ln_probability);
-                    }
-                }
+            for (&review, ln_probability) in batch.alike.iter().zip(&ln_probabilities) {
+                suspect(review, false, ln_likelihood - ln_probability);
+            }
+            for &review in &batch.exceptions {
+                suspect(review, true, ln_likelihood);
             }
         }
         suspicions
     }
 }
 
-/// The batches among one grader's reviews of one assignment. Two different marks make two, each odd to the other.
+/// The batches among one grader's reviews of one assignment.
 fn batches_among(class: &Class, reviews: &[&Review]) -> Vec<Batch> {
-    let [first, second, ..] = reviews else { return Vec::new() };
-    let marks = if first.share == second.share { &[first.share][..] } else { &[first.share, second.share][..] };
-    let batch_of = |&mark: &f64| {
-        let mut others = reviews.iter().filter(|review| review.share != mark);
-        let odd_review = others.next();
-        if others.next().is_some() {
-            return None;
-        }
-        let alike = reviews.iter().filter(|review| review.share == mark);
-        Some(Batch {
-            mark,
-            reviews: alike.map(|review| index_in_class(class, review)).collect(),
-            odd_review: odd_review.map(|review| index_in_class(class, review)),
-        })
+    // A mark with so few exceptions is among the first three.
+    let mut marks: Vec<f64> = reviews.iter().take(MAX_EXCEPTIONS + 1).map(|review| review.share).collect();
+    marks.sort_by(f64::total_cmp);
+    marks.dedup();
+    let batch_of = |mark: f64| {
+        let indices = |is_alike: bool| {
+            let chosen = reviews.iter().filter(|review| (review.share == mark) == is_alike);
+            chosen.map(|review| index_in_class(class, review)).collect()
+        };
+        let exceptions = reviews.iter().filter(|review| review.share != mark).count();
+        (exceptions <= MAX_EXCEPTIONS).then(|| Batch { mark, alike: indices(true), exceptions: indices(false) })
     };
-    marks.iter().filter_map(batch_of).collect()
+    marks.into_iter().filter_map(batch_of).collect()
 }
 
 /// A review's index among the class's reviews, which are sorted by submission and then by grader.
@@ -116,20 +131,5 @@ fn prior_odds(mark: f64, half_step: f64, constants: &Constants) -> f64 {
         constants.all_top_odds
     } else {
         constants.all_top_odds * half_step
-    }
-}
-
-/// What a grader of unknown bias is expected to think of a review's submission, going by its other reviews.
-fn opinion_without(consensus: &Consensus, review: usize) -> Opinion {
-    let mark = &consensus.marks[review];
-    let submission = &consensus.submissions[mark.submission()];
-    let assignment = &consensus.assignments[submission.assignment];
-    let prior_weight = assignment.quality_prior_weight();
-    let own_part = mark.weight * (mark.share - consensus.biases[mark.grader()]);
-    let weight = submission.weight - mark.weight + prior_weight;
-    let variance = assignment.noise_variance * (1.0 + 1.0 / weight) + consensus.bias_variance;
-    Opinion {
-        mean: (submission.corrected_sum - own_part + prior_weight * assignment.level) / weight,
-        sd: variance.sqrt(),
     }
 }

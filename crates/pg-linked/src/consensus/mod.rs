@@ -13,6 +13,7 @@ mod variances;
 
 use gradus_core::{Class, FitError, Run};
 
+use self::bounds::Bounds;
 pub(crate) use self::effects::{Consensus, Submission};
 use self::habits::Habits;
 use self::influence::Influence;
@@ -20,9 +21,9 @@ use crate::constants::Constants;
 
 /// The number of rounds in which the variances and the bounds are learned. More change no grade by a hundredth.
 const ROUNDS: usize = 20;
-/// The first round that bounds the reviews, once there is a consensus to measure their gaps from.
-const FIRST_BOUNDED_ROUND: usize = 3;
-/// The weight that a grader's marks start with if all are the bottom one. In full they would inflate the noise, and so
+/// The number of those that come before any review is bounded, to find a consensus to measure the gaps from.
+const FREE_ROUNDS: usize = 6;
+/// The weight that a grader's marks start with if nearly all are the bottom one. In full they would inflate the noise, and so
 /// excuse themselves.
 const BOTTOM_MARKS_FIRST_WEIGHT: f64 = 0.05;
 /// The final sweeps stop once nothing moves by more than this share of the scale, which is far below any grade's step.
@@ -39,16 +40,22 @@ pub(crate) fn fit(class: &Class, constants: &Constants, run: &Run<'_>) -> Result
     for review in habits.among_bottom_marks() {
         consensus.marks[review].weight = BOTTOM_MARKS_FIRST_WEIGHT;
     }
-    let mut influences = vec![Influence::FULL; consensus.marks.len()];
-    for round in 0..ROUNDS {
-        run.progress(PROGRESS_AFTER_ROUNDS * round as f64 / ROUNDS as f64)?;
+    for _ in 0..FREE_ROUNDS {
         consensus.sweep();
         variances::learn(&mut consensus, constants);
-        if round >= FIRST_BOUNDED_ROUND {
-            consensus.update_qualities();
-            influences = bounds::influences(&consensus, &habits, constants);
-            consensus.reweigh(&influences);
-        }
+    }
+    consensus.update_qualities();
+    let bounds = Bounds::judge(&consensus, &habits, constants);
+    consensus.unread_probabilities = bounds.unread_probabilities(consensus.marks.len());
+
+    let mut influences = vec![Influence::FULL; consensus.marks.len()];
+    for round in FREE_ROUNDS..ROUNDS {
+        run.progress(PROGRESS_AFTER_ROUNDS * round as f64 / ROUNDS as f64)?;
+        influences = bounds.influences(&consensus, constants);
+        consensus.reweigh(&influences);
+        consensus.sweep();
+        variances::learn(&mut consensus, constants);
+        consensus.update_qualities();
     }
 
     let mut sweeps = 0;

@@ -7,11 +7,11 @@ use crate::terms::{Terms, Vector};
 
 /// The deviation of a group's own offset, if the teacher's standard jumps there. No real class at hand does that, so
 /// it is not fitted: it and the next two let five grades show a jump of a fifth of the scale.
-const JUMPING_SD: f64 = 0.25;
+const JUMPING_SD: f64 = 0.35;
 /// The prior odds that the standard jumps in every group, against its being steady.
-const ALL_JUMP_ODDS: f64 = 0.007;
+const ALL_JUMP_ODDS: f64 = 0.005;
 /// The prior odds that it jumps in one given group, and in no other.
-const ONE_JUMPS_ODDS: f64 = 0.15;
+const ONE_JUMPS_ODDS: f64 = 0.25;
 /// The prior of the coefficient of an author's other submissions, which counts only if it is asked for.
 const HISTORY: Normal = Normal { mean: 0.15, sd: 0.1 };
 
