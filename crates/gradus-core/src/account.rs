@@ -30,10 +30,12 @@ impl Hearing {
         Self { weight, ..self }
     }
 
-    /// Moves the review toward the others by this share of the scale.
+    /// Moves the review toward the others by this share of the scale. Where that outweighs the correction, the
+    /// correction's basis is dropped, as it would understate the grader's habit.
     #[must_use]
     pub fn tempered(self, tempering: f64) -> Self {
-        Self { tempering, ..self }
+        let basis = if tempering.abs() > self.correction.abs() { String::new() } else { self.basis };
+        Self { tempering, basis, ..self }
     }
 
     /// A review that counts in full, less this share of the bias that a model found in its grader, if it found any.

@@ -63,7 +63,7 @@ impl Course {
         {
             let title = state.title(work).unwrap_or_else(|| work.submission.to_string());
             return Err(CourseError::Conflict(format!(
-                "{title} has been given a later grade, perhaps in another tab, and that one stands: take it back first"
+                "there is a later grade for {title}, perhaps from another tab, and that one stands: take it back first"
             )));
         }
         let line = self.take_back_line(state, entry, only.as_ref());

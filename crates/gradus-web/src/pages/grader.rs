@@ -144,7 +144,7 @@ fn describe_moves(before: &Results, after: &Results) -> Vec<String> {
     };
     let mut sentences: Vec<String> = named.iter().map(describe).collect();
     if !rest.is_empty() {
-        sentences.push(format!("Less changes for {}.", counted(&rest.len(), "other grade")));
+        sentences.push(format!("The change is smaller for {}.", counted(&rest.len(), "other grade")));
     }
     sentences
 }

@@ -44,6 +44,7 @@ fn publish(browser: &Browser, sandbox: &Sandbox, assignment: &str, grading: &str
     browser.check_page(&format!("publish-{assignment}"));
     browser.follow("#publish");
     browser.check_page(&format!("preview-{assignment}"));
+    browser.run("document.querySelector('#accept')?.click()");
     browser.follow("#confirm");
     browser.choose_file(sandbox, "book.csv");
     browser.check_page("gradebook");
@@ -76,7 +77,7 @@ fn a_teacher_goes_from_an_empty_course_through_two_weeks_and_essays() {
     browser.open(&server.url(""));
     browser.check_page("empty");
     browser.follow("#example");
-    browser.assert_shows(&["hw1", "is invented", "checked against yours"]);
+    browser.assert_shows(&["hw1", "is invented", "Checked against your grades"]);
     browser.check_page("example");
     browser.go_to_tab("files");
     browser.drop_files(&sandbox, &["export.csv"]);
@@ -85,7 +86,7 @@ fn a_teacher_goes_from_an_empty_course_through_two_weeks_and_essays() {
     add_export(&browser, "week1");
 
     // 2. The class.
-    browser.assert_shows(&["Do not rely on these grades yet", "grade 10 more", MARKUP]);
+    browser.assert_shows(&["do not rely on these grades yet", "Grade 10 more", MARKUP]);
     browser.check_page("class");
 
     // 3. The queue, by keyboard alone.
@@ -114,7 +115,7 @@ fn a_teacher_goes_from_an_empty_course_through_two_weeks_and_essays() {
     // 4. A student, an override, and a grader.
     browser.go_to_tab("class");
     browser.follow("tbody a");
-    browser.assert_shows(&[MARKUP, "How it adds up"]);
+    browser.assert_shows(&[MARKUP, "the average of the reviews"]);
     browser.fill("[name=grade]", "9,5");
     browser.fill("[name=note]", "<b>On appeal</b>");
     browser.press(ENTER);

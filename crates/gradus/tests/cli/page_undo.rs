@@ -76,7 +76,7 @@ fn ctrl_z_undoes_the_tabs_own_steps_and_ctrl_y_redoes_them() {
     assert_eq!(browser.evaluate("document.querySelector('#redo').form.hidden"), true);
     course.give("week", &third, "4");
     browser.press(CTRL_Z);
-    browser.assert_shows(&["was given 4"]);
+    browser.assert_shows(&["There is a later grade"]);
     browser.press(CTRL_Z);
     assert_eq!((course.grade("week", &third), course.source("week", &first)), (4.0, "model".to_owned()));
 }

@@ -9,7 +9,7 @@ use crate::support::{Sandbox, chromium_flags};
 const VISIT: &str = r#"<script>
 const table = document.querySelector('#grades-table');
 const searchBox = table.querySelector('input');
-const rows = () => [...table.querySelectorAll('tbody tr')];
+const rows = () => [...table.querySelector('tbody').children];
 const button = (text) => [...table.querySelectorAll('button')].find((button) => button.textContent === text);
 // As by keyboard: what cannot take the focus cannot be pressed.
 function press(element) {
@@ -36,8 +36,8 @@ seen.greek = rows().map((row) => row.cells[0].textContent).join();
 
 search('onerror');
 press(rows()[0].querySelector('button'));
-const explanation = table.querySelector('pre').textContent;
-seen.opened = /^.\/script>.img src=x onerror=hacked=1> in hw1: [^]*How it adds up/.test(explanation);
+const explanation = table.querySelector('.explanation').textContent;
+seen.opened = /.\/script>.img src=x onerror=hacked=1> in hw1: [^]*the average of the reviews/.test(explanation);
 
 search('');
 dispatchEvent(new Event('beforeprint'));
