@@ -8,10 +8,14 @@ use gradus_core::{Diagnostic, Scale};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::labels::{Labels, Worth};
+use crate::times;
 
 const MAX_ID_BYTES: usize = 1000;
 /// What people and programs write for "no grade".
 const NO_GRADE: [&str; 9] = ["", "-", "–", "—", "x", "n/a", "#n/a", "na", "null"];
+
+/// What stands for a workbook's formula whose result is not stored.
+pub(crate) const UNCALCULATED: &str = "#UNCALCULATED";
 
 /// Whether a spreadsheet would take this text for a formula, now or once the apostrophes before it are gone.
 pub(crate) fn needs_guard(text: &str) -> bool {
@@ -49,15 +53,31 @@ pub(crate) fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// An id, which may be empty. Accents are composed, e-mail addresses are put in lower case, and the guard that we write
-/// is taken off.
+/// Whether a cell is a long number as a spreadsheet shortens it: `2.02501E+11` or `4,1E+15`.
+fn is_rounded_number(cell: &str) -> bool {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let Some((mantissa, exponent)) = cell.split_once('+') else { return false };
+    let Some(mantissa) = mantissa.strip_suffix(['E', 'e']) else { return false };
+    let (whole, decimals) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    whole.len() == 1 && (2..=3).contains(&exponent.len()) && [whole, decimals, exponent].into_iter().all(is_digits)
+}
+
+/// An id, which may be empty. White space in it becomes one space, accents are composed, e-mail addresses are put in
+/// lower case, and the guard that we write is taken off.
 pub(crate) fn id(cell: &str) -> Result<Cow<'_, str>, Diagnostic> {
-    if cell.len() > MAX_ID_BYTES || cell.contains(char::is_control) {
+    if cell.len() > MAX_ID_BYTES || cell.contains(|c: char| c.is_control() && !c.is_whitespace()) {
         let error = Diagnostic::error(Kind::BadValue, format!("{} is no id", quoted(cell)));
-        return Err(error.with_advice(format!("an id is one line of at most {MAX_ID_BYTES} bytes")));
+        return Err(error.with_advice(format!("an id is plain text of at most {MAX_ID_BYTES} bytes")));
+    }
+    if is_rounded_number(cell) {
+        let message = format!("{} is an id that a spreadsheet has rounded, so it may be several people", quoted(cell));
+        let advice =
+            "download the file again, and do not save it from a spreadsheet unless the ids are formatted as text";
+        return Err(Diagnostic::error(Kind::Identity, message).with_advice(advice));
     }
     let cell = unguarded(cell);
-    let cell: Cow<'_, str> = if cell.is_ascii() { cell.into() } else { cell.nfc().collect::<String>().into() };
+    let is_tidy = cell.bytes().all(|byte| byte.is_ascii_graphic());
+    let cell: Cow<'_, str> = if is_tidy { cell.into() } else { one_line(&cell.nfc().collect::<String>()).into() };
     Ok(if is_address(&cell) { cell.to_lowercase().into() } else { cell })
 }
 
@@ -172,9 +192,19 @@ pub(crate) fn number(cell: &str) -> Result<Option<Number>, Diagnostic> {
             Ok(Some(Number { value: value + 0.0, unit: Unit::Points, may_be_thousands }))
         }
         _ if is_blank(cell) => Ok(None),
-        _ => {
-            let error = Diagnostic::error(Kind::BadValue, format!("{} is not a number", quoted(cell)));
-            Err(error.with_advice("write it as 7 or 7.5, or leave the cell empty"))
-        }
+        _ => Err(not_a_number(cell)),
     }
+}
+
+pub(crate) fn not_a_number(cell: &str) -> Diagnostic {
+    if cell == UNCALCULATED {
+        let error = Diagnostic::error(Kind::BadValue, "the result of a formula is not stored");
+        return error.with_advice("open the workbook in a spreadsheet, and save it");
+    }
+    let error = Diagnostic::error(Kind::BadValue, format!("{} is not a number", quoted(cell)));
+    error.with_advice(if times::looks_like_date(cell) {
+        "a spreadsheet may have made a date of the mark, so format the column as numbers and type it again"
+    } else {
+        "write it as 7 or 7.5, or leave the cell empty"
+    })
 }

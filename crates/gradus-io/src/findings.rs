@@ -1,11 +1,13 @@
 //! What reading finds beside the rows themselves.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use gradus_core::Diagnostic;
-use gradus_core::diagnostic::{Place, Severity};
+use gradus_core::diagnostic::{Kind, Place, Severity, quoted};
 
 use crate::error::InputError;
+use crate::mapping::columns_called;
 
 /// The place of a whole file.
 pub(crate) fn in_file(path: &Path) -> Place {
@@ -22,6 +24,8 @@ pub(crate) fn in_row(path: &Path, row: u32) -> Place {
 pub(crate) struct Findings {
     errors: InputError,
     remarks: Vec<Diagnostic>,
+    /// The caller's choices of columns that some file was read with, and whether any followed them.
+    choices: BTreeMap<(String, String), bool>,
 }
 
 impl Findings {
@@ -41,6 +45,29 @@ impl Findings {
     /// Gives the value, or files the error.
     pub fn check<T>(&mut self, outcome: Result<T, Diagnostic>) -> Option<T> {
         outcome.map_err(|error| self.add(error)).ok()
+    }
+
+    /// Notes which choices a table with these headers follows. `is_followed` gets a role's name and a column.
+    pub fn note_choices(
+        &mut self,
+        choices: &[(String, String)],
+        names: &[String],
+        is_followed: impl Fn(&str, usize) -> bool,
+    ) {
+        for choice @ (role, key) in choices {
+            let is_used = columns_called(key, names).into_iter().any(|column| is_followed(role, column));
+            *self.choices.entry(choice.clone()).or_default() |= is_used;
+        }
+    }
+
+    /// Files an error for each choice of a column that no file has followed.
+    pub fn check_choices(&mut self) {
+        for ((role, key), _) in std::mem::take(&mut self.choices).into_iter().filter(|(_, is_used)| !is_used) {
+            let message = format!("no table has a column {} that can be `{role}`", quoted(&key));
+            self.add(
+                Diagnostic::error(Kind::Column, message).with_advice("spell it as its header is, or leave it out"),
+            );
+        }
     }
 
     pub fn has_errors(&self) -> bool {

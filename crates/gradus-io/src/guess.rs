@@ -9,7 +9,7 @@ use crate::options::{Content, ReadOptions};
 use crate::people::is_about_person;
 use crate::scales::SCALES;
 use crate::schema::{ASSIGNMENT, GRADE, Schema};
-use crate::{essays, formats};
+use crate::{essays, formats, gradebook};
 
 /// A table of the teacher's grades has at least this many different submissions a row. Chosen by hand.
 const MIN_DISTINCT_SHARE: f64 = 0.75;
@@ -27,7 +27,7 @@ fn grades_each_once(table: &RawTable) -> bool {
     schema.fits(table, &[]) && works.len() as f64 >= MIN_DISTINCT_SHARE * f64::from(rows)
 }
 
-/// Whether a header has `group`, or only columns that say who someone is.
+/// Whether it is a gradebook, or has a header with `group` or with only columns that say who someone is.
 fn is_roster(table: &RawTable) -> bool {
     let is_header = |row: &Cursor<'_>| {
         let mut names = row.names();
@@ -35,11 +35,11 @@ fn is_roster(table: &RawTable) -> bool {
         let is_about_people = names.len() >= 2 && names.iter().all(|name| is_about_person(name));
         (is_about_people || names.iter().any(|name| name == "group")).then_some(())
     };
-    table.find(is_header).is_some()
+    table.find(is_header).is_some() || gradebook::is_gradebook(table)
 }
 
 fn content_of(table: &RawTable) -> Option<Content> {
-    if formats::holds_reviews(table, &ReadOptions::default()) {
+    if formats::surely_holds_reviews(table) {
         Some(Content::Reviews)
     } else if essays::TEXTS.fits(table, &[]) {
         Some(if essays::SCORED.fits(table, &[]) { Content::ScoredEssays } else { Content::Essays })
@@ -47,6 +47,8 @@ fn content_of(table: &RawTable) -> Option<Content> {
         Some(Content::Scales)
     } else if grades_each_once(table) {
         Some(Content::Grades)
+    } else if formats::holds_reviews(table, &ReadOptions::default()) {
+        Some(Content::Reviews)
     } else {
         is_roster(table).then_some(Content::Roster)
     }

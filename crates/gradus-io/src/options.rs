@@ -39,7 +39,8 @@ pub enum MatrixRows {
 pub struct FileOptions {
     /// The sheet to read, in a workbook with several.
     pub sheet: Option<String>,
-    /// Which column is which: our name for it, such as `grader`, and its header in the file.
+    /// Which column is which: our name for it, such as `grader`, and its header in the file. For reviews, see
+    /// [`ColumnRole::CHOICES`](crate::ColumnRole::CHOICES) and [`MappedColumn::key`](crate::MappedColumn::key).
     pub columns: Vec<(String, String)>,
     /// Who is down the side of a matrix.
     pub matrix_rows: Option<MatrixRows>,
@@ -55,6 +56,8 @@ pub(crate) struct ReadOptions {
     pub columns: Vec<(String, String)>,
     pub matrix_rows: Option<MatrixRows>,
     pub labels: Option<Labels>,
+    /// Whether a roster, or what is known of people, can join addresses to names.
+    pub has_roster: bool,
 }
 
 impl ReadOptions {

@@ -16,7 +16,7 @@ use crate::gradebook::GradebookGrade;
 use crate::options::ReadOptions;
 use crate::schema::{ASSIGNMENT, GRADE, RESULT_COLUMNS, SUBMISSION, Schema};
 
-const GRADES: Schema<10> = Schema {
+const GRADES: Schema<11> = Schema {
     columns: [
         ASSIGNMENT,
         SUBMISSION,
@@ -28,6 +28,7 @@ const GRADES: Schema<10> = Schema {
         &["letter"],
         &["flags"],
         &["source"],
+        &["participants"],
     ],
     required: &["submission", "grade"],
     tolerated: RESULT_COLUMNS,
@@ -51,7 +52,7 @@ fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> Vec<ResultRow
     let mut rows = Vec::new();
     let mut seen = HashSet::new();
     GRADES.read_file(path, held, &ReadOptions::default(), findings, |row, cells, _| {
-        let [assignment, submission, grade, low, high, authors, out_of, letter, flags, source] = cells;
+        let [assignment, submission, grade, low, high, authors, out_of, letter, flags, source, participants] = cells;
         let Some(number) = cells::number(grade)? else { return Ok(()) };
         let assignment = cells::id(assignment)?.into_owned();
         let submission = Id::from(cells::id(submission)?);
@@ -67,6 +68,7 @@ fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> Vec<ResultRow
             out_of: cells::value(out_of),
             letter: Some(cells::unguarded(letter).to_owned()).filter(|letter| !letter.is_empty()),
             is_flagged: !flags.is_empty() && source != "teacher",
+            participants: cells::ids(participants).collect(),
             place: Some(in_row(path, row)),
             ..GradebookGrade::new(assignment, authors, number.value)
         };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use gradus_core::records::{Id, Person};
 use gradus_core::{Diagnostic, Records, Scale, Scales};
 
 use crate::file::Held;
@@ -31,6 +32,8 @@ pub struct Sources {
     pub count_self_reviews: bool,
     /// Everyone in the course. With a `group` column, each group has one submission.
     pub roster: Option<PathBuf>,
+    /// People who are known from elsewhere, by their ids. One whom the files call by name or address gets that id.
+    pub known_people: BTreeMap<Id, Person>,
     /// An earlier table of grades that students have seen.
     pub published: Option<PathBuf>,
     /// Which column is which: our name for it, such as `grader`, and its header in the file.
@@ -62,7 +65,8 @@ pub struct Reading {
 }
 
 impl Sources {
-    /// Our names for the columns of a table of reviews that can be chosen.
+    /// Our names for the main columns of a plain table of reviews. [`ColumnRole::CHOICES`](crate::ColumnRole::CHOICES)
+    /// has all that can be chosen.
     pub const COLUMNS: [&str; 7] = ["assignment", "submission", "grader", "grade", "author", "role", "time"];
 
     /// These files of reviews, and nothing else yet.
@@ -87,6 +91,7 @@ impl Sources {
     }
 
     fn common_options(&self) -> ReadOptions {
-        ReadOptions { columns: self.columns.clone(), labels: self.labels.clone(), ..ReadOptions::default() }
+        let has_roster = self.roster.is_some() || self.known_people.values().any(|person| person.address.is_some());
+        ReadOptions { columns: self.columns.clone(), labels: self.labels.clone(), has_roster, ..ReadOptions::default() }
     }
 }

@@ -21,6 +21,12 @@ const DATES: [&str; 11] = [
 const DAY_FIRST: [&str; 3] = ["%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y"];
 const MONTH_FIRST: [&str; 3] = ["%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"];
 const CLOCKS: [&str; 5] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%H.%M.%S"];
+/// The months as spreadsheets shorten them, in the larger European languages.
+const MONTHS: [&str; 44] = [
+    "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mrz", "mär", "mai", "okt",
+    "dez", "janv", "févr", "mars", "avr", "juin", "juil", "août", "sept", "déc", "ene", "abr", "ago", "dic", "gen",
+    "mag", "giu", "lug", "set", "ott", "fev", "out", "mrt", "mei", "maj", "des", "march", "april",
+];
 /// Spreadsheets count days from 1899-12-30.
 const DAYS_TO_1970: f64 = 25_569.0;
 
@@ -31,7 +37,7 @@ pub(crate) fn read(cell: &str) -> Readings {
     let seconds = |time: DateTime| Offset::UTC.to_timestamp(time).ok().map(Timestamp::as_second);
     let iso = || cell.parse().ok().map(Timestamp::as_second).or_else(|| seconds(cell.parse().ok()?));
     let spelled = |dates: &[&str]| {
-        let spaced = cell.replace('\u{202f}', " ");
+        let spaced = cell.replace(['\u{202f}', '\u{a0}'], " ").replace("a. m.", "AM").replace("p. m.", "PM");
         let (local, ahead) = without_zone(&spaced)?;
         dates.iter().find_map(|date| Some(seconds(spelled(local, date)?)? - ahead))
     };
@@ -39,6 +45,23 @@ pub(crate) fn read(cell: &str) -> Readings {
         Some(time) => [Some(time); 2],
         None => [spelled(&DAY_FIRST), spelled(&MONTH_FIRST)],
     }
+}
+
+/// Whether a cell has the shape of a date or a time in any language: `3/10/2025`, `14:07`, `22-mai` or `May-07`.
+pub(crate) fn looks_like_date(cell: &str) -> bool {
+    let is_number = |text: &str| (1..=4).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_month = |text: &str| MONTHS.contains(&text.trim_end_matches('.').to_lowercase().as_str());
+    let first_word = cell.split([' ', 'T']).next().unwrap_or_default().trim_end_matches([',', '.']);
+    let is_all_numbers = |separator: char, least: usize| {
+        first_word.split(separator).count() >= least && first_word.split(separator).all(is_number)
+    };
+    if ['/', '-', '.'].into_iter().any(|separator| is_all_numbers(separator, 3)) || is_all_numbers(':', 2) {
+        return true;
+    }
+    let parts = || cell.split(['-', '/', '.', ' ', ',']).filter(|part| !part.is_empty());
+    let is_day_and_month =
+        parts().any(is_number) && parts().any(is_month) && parts().all(|part| is_number(part) || is_month(part));
+    is_day_and_month || (cell.contains(' ') && read(cell) != [None; 2])
 }
 
 /// Takes off `GMT+2`, which gives the seconds ahead of UTC, or a zone's name, which is passed over.

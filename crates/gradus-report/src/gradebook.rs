@@ -9,6 +9,7 @@ pub fn gradebook_grades(assignment: &AssignmentResult) -> Vec<GradebookGrade> {
     for work in assignment.iter() {
         let Some(given) = work.submission.given else { continue };
         let mut grade = GradebookGrade::new(&assignment.name, work.authors().to_vec(), given.value);
+        grade.participants = work.work().map(|work| work.participants.clone()).unwrap_or_default();
         grade.out_of = Some(assignment.scale.max());
         grade.letter = work.submission.letter.as_deref().map(str::to_owned);
         grade.is_flagged = given.source != Source::Teacher && !work.submission.flags.is_empty();

@@ -45,6 +45,7 @@ fn full_records() -> Assignment {
     let mut essay = Work::new("Words.");
     essay.title = Some("A title".to_owned());
     essay.unread = Some("a scan".to_owned());
+    essay.participants = vec!["12".to_owned(), "7".to_owned()];
     let mut criterion = Criterion::new("Aim");
     criterion.scale = Some(Scale::TEN);
     criterion.weight = Some(2.0);

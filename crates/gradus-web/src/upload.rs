@@ -9,7 +9,7 @@ use crate::request::UploadedFile;
 
 /// Dropped files, with what can be chosen in each. It is worked out once, since a file may be large.
 pub(crate) struct Upload {
-    /// The files, with none of the teacher's choices.
+    /// The files, with no choices but those that the course recalls for them.
     pub draft: Draft,
     /// In the order of the draft's files.
     pub outlines: Vec<FileOutline>,

@@ -89,6 +89,10 @@ fn word_remedy(remedy: &Remedy, controls: Controls) -> String {
         Remedy::GiveSeparateScales => "give your own scale beside the peers' under Settings".to_owned(),
         Remedy::GiveLabels => in_draft("fill in “Grades that are words”"),
         Remedy::ChooseColumn(column) => in_draft(&format!("choose the file's `{column}` column")),
+        Remedy::ChooseRole(_) => in_draft("say what it holds in its menu"),
+        Remedy::GiveRoster => {
+            "drop a roster with names and addresses under Files, with this file or before it".to_owned()
+        }
         Remedy::ChooseSheet => in_draft("choose the file's sheet"),
         Remedy::ChooseMatrixRows => in_draft("choose who is down the side of the matrix"),
         Remedy::ChooseAssignment if controls == Controls::Draft => in_draft("give the assignment's name"),

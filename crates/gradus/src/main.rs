@@ -19,6 +19,7 @@ use crate::args::Cli;
 use crate::failure::Failure;
 
 fn main() -> ExitCode {
+    gradus_io::isolate_readers();
     match run(&Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
@@ -39,7 +40,6 @@ fn run(cli: &Cli) -> Result<(), Failure> {
         pool.build_global().map_err(|error| Failure::Other(format!("cannot start {threads} threads: {error}")))?;
     }
     exit_on_interrupt();
-    hide_pdf_readers_panics();
     commands::run(&cli.command, &cli.global)
 }
 
@@ -51,14 +51,4 @@ fn exit_on_interrupt() {
         stderr::line("\ninterrupted");
         std::process::exit(1);
     });
-}
-
-/// A PDF on which its reader panics is listed as unreadable, so the panic's own message would only alarm.
-fn hide_pdf_readers_panics() {
-    let default_hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if std::thread::current().name() != Some(gradus_io::PDF_THREAD) {
-            default_hook(panic);
-        }
-    }));
 }

@@ -18,6 +18,11 @@ pub fn as_flag(remedy: &Remedy) -> String {
         Remedy::GiveGroups => "for group work, give --roster with a `group` column",
         Remedy::GiveTeachersGrades => "give a teacher's grades with --teacher",
         Remedy::ChooseColumn(column) => return format!("name the column with --column {column}=HEADER"),
+        Remedy::ChooseRole(header) => {
+            let header: String = header.replace(char::is_control, " ").replace('\'', "'\\''");
+            return format!("say which with --column 'points={header}' or --column 'ignore={header}'");
+        }
+        Remedy::GiveRoster => "give --roster with both names and addresses",
         Remedy::ChooseSheet => "name the sheet with --sheet",
         Remedy::ChooseMatrixRows => "give --rows graders or --rows authors",
         Remedy::ChooseAssignment => "name one with --assignment",

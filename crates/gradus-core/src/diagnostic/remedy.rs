@@ -23,6 +23,10 @@ pub enum Remedy {
     GiveTeachersGrades,
     /// Say which header is this column, which is named as in the plain tables.
     ChooseColumn(String),
+    /// Say what the column with this header holds.
+    ChooseRole(String),
+    /// Give a roster that has both names and addresses.
+    GiveRoster,
     /// Say which sheet of a workbook to read.
     ChooseSheet,
     /// Say who is down the side of a matrix.
@@ -59,6 +63,8 @@ impl fmt::Display for Remedy {
             Self::GiveGroups => write!(f, "give a roster with a `group` column"),
             Self::GiveTeachersGrades => write!(f, "give the teacher's grades in a table of their own"),
             Self::ChooseColumn(column) => write!(f, "say which column is `{column}`"),
+            Self::ChooseRole(header) => write!(f, "say what the column {} holds", super::quoted(header)),
+            Self::GiveRoster => write!(f, "give a roster with both names and addresses"),
             Self::ChooseSheet => write!(f, "choose the sheet"),
             Self::ChooseMatrixRows => write!(f, "say whether graders or authors are down the side"),
             Self::ChooseAssignment => write!(f, "choose the assignment"),

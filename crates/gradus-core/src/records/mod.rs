@@ -4,6 +4,7 @@
 //! which a model sees only the numbers: [`Records::class`] picks those out.
 
 mod assignment;
+mod doubts;
 mod person;
 mod submission;
 mod whole;

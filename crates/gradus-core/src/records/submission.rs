@@ -167,6 +167,8 @@ pub struct Work {
     pub text: Arc<str>,
     /// Which of its files could not be read, and why.
     pub unread: Option<String>,
+    /// The numbers that Moodle's download gives its authors, or their group. They hold for one assignment.
+    pub participants: Vec<String>,
 }
 
 impl Work {

@@ -10,6 +10,7 @@ mod part;
 mod planning;
 mod preview;
 mod reading;
+mod recall;
 mod recognition;
 mod target;
 

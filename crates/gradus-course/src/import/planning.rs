@@ -7,9 +7,7 @@ use std::sync::Arc;
 use gradus_core::diagnostic::Kind;
 use gradus_core::records::Assignment;
 use gradus_core::{Diagnostic, Scales};
-use gradus_io::Content;
 use gradus_store::{Action, Decision, Digest, Import, ImportedAssignment, ImportedFile, NewEntry};
-use serde_json::json;
 
 use super::difference::Difference;
 use super::draft::Draft;
@@ -48,7 +46,7 @@ impl Course {
         diagnostics.retain(|diagnostic| diagnostic.kind != Kind::AssumedScale);
 
         let mut maker = PartMaker { state: &before, draft, kind: reader.kind, diagnostics };
-        let mut import = new_import(&before, draft);
+        let mut import = self.new_import(&before, draft)?;
         import.people = records.people;
         for target in &targets {
             let incoming = records.assignments.remove(&target.name_in_files).unwrap_or_default();
@@ -64,6 +62,10 @@ impl Course {
         plan.push(self.import_entry(draft, &import))?;
         let after = Arc::clone(plan.after());
         let mut diagnostics = [&import.diagnostics[..], plan.diagnostics()].concat();
+        for assignment in import.assignments.iter().filter_map(|part| after.by_key(part.key)) {
+            let doubt = assignment.imported.doubt_teachers_scale(&assignment.heading.name);
+            diagnostics.extend(doubt.filter(|_| reader.kind == DraftKind::Grades));
+        }
         if has_example {
             let message = "the example class is removed, with the grades that you gave in it";
             diagnostics.push(Diagnostic::note(Kind::History, message));
@@ -88,6 +90,25 @@ impl Course {
             plan.push(entry)?;
         }
         Ok(plan)
+    }
+
+    /// An import with its number and its files, and no records yet.
+    fn new_import(&self, state: &State, draft: &Draft) -> Result<Import> {
+        // Format 1 deleted the imports that were removed, and kept their lines.
+        let earlier_imports = state.entries().filter(|entry| entry.line.action == Action::Imported).count();
+        let mut import = Import::default();
+        import.number = earlier_imports as i64 + 1;
+        import.is_example = draft.is_example;
+        for (name, content) in &draft.files {
+            if let Some(bytes) = draft.held().get(Path::new(name)) {
+                import.files.push(ImportedFile::new(
+                    name,
+                    Digest::of(bytes),
+                    self.file_settings(draft, name, *content)?,
+                ));
+            }
+        }
+        Ok(import)
     }
 
     fn import_entry(&self, draft: &Draft, import: &Arc<Import>) -> NewEntry {
@@ -129,36 +150,6 @@ fn likely_scales(state: &State, reader: &Reader<'_>) -> BTreeMap<String, Scales>
 fn scales_of_targets(state: &State, targets: &[Target]) -> BTreeMap<String, Scales> {
     let scales_of = |target: &Target| Some((target.name_in_files.clone(), state.by_key(target.key)?.heading.scales));
     targets.iter().filter_map(scales_of).collect()
-}
-
-/// An import with its number and its files, and no records yet.
-fn new_import(state: &State, draft: &Draft) -> Import {
-    // Format 1 deleted the imports that were removed, and kept their lines.
-    let earlier_imports = state.entries().filter(|entry| entry.line.action == Action::Imported).count();
-    let mut import = Import::default();
-    import.number = earlier_imports as i64 + 1;
-    import.is_example = draft.is_example;
-    for (name, content) in &draft.files {
-        if let Some(bytes) = draft.held().get(Path::new(name)) {
-            import.files.push(ImportedFile::new(name, Digest::of(bytes), file_settings(draft, name, *content)));
-        }
-    }
-    import
-}
-
-/// What the teacher said of a file. With the file's bytes, it is enough to read the file again.
-fn file_settings(draft: &Draft, name: &str, content: Content) -> serde_json::Value {
-    let options = draft.options_of(name);
-    let members: BTreeMap<&String, String> =
-        options.members.iter().map(|(name, part)| (name, format!("{part:?}"))).collect();
-    json!({
-        "content": format!("{content:?}"),
-        "sheet": options.sheet,
-        "columns": options.columns,
-        "matrix_rows": options.matrix_rows.map(|rows| format!("{rows:?}")),
-        "members": members,
-        "labels": draft.labels.as_ref().map(ToString::to_string),
-    })
 }
 
 fn planned(target: Target, part: &ImportedAssignment, before: &State, after: &State) -> Option<PlannedAssignment> {

@@ -93,6 +93,7 @@ impl Reader<'_> {
         sources.scale = draft.scale;
         sources.teacher_scale = draft.teacher_scale;
         sources.fallback_scales.clone_from(known_scales);
+        sources.known_people.clone_from(&self.course.people);
         sources.columns.clone_from(&draft.columns);
         sources.labels.clone_from(&draft.labels);
         sources.matrix_rows = draft.matrix_rows;

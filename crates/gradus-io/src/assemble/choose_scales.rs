@@ -10,9 +10,8 @@ use crate::findings::Findings;
 use crate::rows::{NO_NAME, Name, Row, Rows};
 use crate::scales::ScaleTable;
 use crate::sources::Sources;
+use crate::usual_scales;
 
-/// The tops of the scales that teachers use, of which the smallest that fits is inferred.
-const USUAL_TOPS: [f64; 10] = [1.0, 3.0, 4.0, 5.0, 10.0, 20.0, 25.0, 30.0, 50.0, 100.0];
 /// A teacher whose highest grade is this many times the peers' is on another scale. Chosen by hand.
 const MAX_TEACHER_RATIO: f64 = 3.0;
 
@@ -89,7 +88,7 @@ fn report_missing_rows(path: &Path, rows: &Rows, first_rows: &[&Row], findings: 
 
 fn infer(rows: &Rows, lacking: &[&Row], findings: &mut Findings) -> Option<Scale> {
     let graded: Vec<(&Row, f64)> = lacking.iter().filter_map(|&row| Some((row, row.grade?.value))).collect();
-    let (extreme_row, _) = graded.iter().max_by(|(_, a), (_, b)| a.abs().total_cmp(&b.abs()))?;
+    let (extreme_row, extreme) = graded.iter().max_by(|(_, a), (_, b)| a.abs().total_cmp(&b.abs()))?;
     let highest = |is_teachers: bool| {
         let of_role = graded.iter().filter(|(row, _)| row.role.is_teachers() == is_teachers);
         of_role.map(|&(_, grade)| grade).reduce(f64::max)
@@ -97,24 +96,24 @@ fn infer(rows: &Rows, lacking: &[&Row], findings: &mut Findings) -> Option<Scale
     let are_apart = highest(false)
         .zip(highest(true))
         .is_some_and(|(peers, teacher)| peers > 0.0 && teacher > MAX_TEACHER_RATIO * peers);
-    let scale = smallest_usual(graded.iter().map(|&(_, grade)| grade)).filter(|_| !are_apart);
+    let grades: Vec<f64> = graded.iter().map(|&(_, grade)| grade).collect();
+    if let Some(ordinary) = usual_scales::without_typos(&grades).filter(|_| !are_apart) {
+        for &(row, grade) in graded.iter().filter(|(_, grade)| !ordinary.contains(*grade)) {
+            findings.add(rows.about(row, usual_scales::typo(grade, ordinary)));
+        }
+        return None;
+    }
+    let scale = usual_scales::smallest(&grades).filter(|_| !are_apart);
     findings.add(match scale {
         Some(scale) => Diagnostic::warning(Kind::AssumedScale, format!("no scale was given, so {scale} is assumed"))
             .with_remedy(Remedy::GiveScale),
         None => {
-            let error = Diagnostic::error(Kind::Scale, "this grade is far above the others").with_advice("correct it");
+            let error = Diagnostic::error(Kind::Scale, format!("grade {extreme} is far above the others"))
+                .with_advice("correct it");
             rows.about(extreme_row, error.with_remedy(Remedy::GiveSeparateScales))
         }
     });
     scale
-}
-
-/// The smallest usual scale that holds the grades. It starts at 0 unless a grade is negative.
-fn smallest_usual(grades: impl Iterator<Item = f64> + Clone) -> Option<Scale> {
-    let lowest = grades.clone().fold(0.0, f64::min);
-    let highest = grades.fold(0.0, f64::max);
-    let top = USUAL_TOPS.into_iter().find(|&top| top >= highest).unwrap_or(highest.ceil());
-    Scale::new(lowest.floor(), top).ok()
 }
 
 /// A wider scale for all would misread the peers' marks, so a teacher's grade asks for a scale of its own.

@@ -1,14 +1,14 @@
 //! A roster, applied to the rows.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use gradus_core::Diagnostic;
-use gradus_core::diagnostic::{Kind, listed};
+use gradus_core::diagnostic::{Kind, listed, quoted};
 
 use crate::cells;
 use crate::findings::{Findings, in_file};
-use crate::people::{self, Roster, Student};
+use crate::people::{self, Aliases, Roster, Student};
 use crate::rows::{NO_NAME, Name, Row, Rows};
 use crate::sources::Sources;
 
@@ -46,28 +46,55 @@ impl UsedIds {
 
 /// Puts each member's rows under their group, takes on the roster's names, and says who is missing on either side.
 ///
-/// Gives the students whose work goes by their own id or their group's.
+/// Gives the roster's students.
 pub(super) fn apply_roster(path: &Path, sources: &Sources, rows: &mut Rows, findings: &mut Findings) -> Vec<Student> {
     let used = UsedIds::of(rows);
     let options = sources.options_for_table(path);
     let roster = people::read(path, &sources.held, options.sheet.as_deref(), &used.all(), findings);
-    let Some(Roster { mut students, people }) = findings.check(roster) else { return Vec::new() };
-    warn_of_absentees(path, &students, &used, findings);
+    let Some(Roster { students, people }) = findings.check(roster) else { return Vec::new() };
+    join_aliases(&Aliases::of(students.iter().map(|student| student.id.as_str()), people.iter()), rows, findings);
+    warn_of_absentees(path, &students, &UsedIds::of(rows), findings);
     for (id, person) in &people {
         rows.describe(id, person);
     }
 
-    students.retain(|student| !used.authors.contains(&student.id));
     let members = students.iter().filter(|student| !student.group.is_empty());
     let groups: HashMap<Name, Name> =
         members.map(|member| (rows.intern(&member.id), rows.intern(&member.group))).collect();
-    for row in &mut rows.rows {
+    for row in rows.rows.iter_mut().filter(|row| row.author == NO_NAME || row.author == row.submission) {
         if let Some(&group) = groups.get(&row.submission) {
             row.author = row.submission;
             row.submission = group;
         }
     }
     students
+}
+
+/// Gives one id to each person whom the rows call in several ways.
+pub(super) fn join_aliases(aliases: &Aliases<'_>, rows: &mut Rows, findings: &mut Findings) {
+    let mut first_rows: BTreeMap<Name, Row> = BTreeMap::new();
+    for row in &rows.rows {
+        for name in [row.submission, row.grader, row.author].into_iter().filter(|&name| name != NO_NAME) {
+            first_rows.entry(name).or_insert(*row);
+        }
+    }
+    let mut ids = HashMap::new();
+    for (name, row) in first_rows {
+        match aliases.resolve(rows.name(name)) {
+            Ok(id) => ids.extend(id.map(|id| (name, rows.intern(id)))),
+            Err(error) => findings.add(rows.about(&row, error)),
+        }
+    }
+    if let Some((&alias, &id)) = ids.iter().min() {
+        let message = format!(
+            "{} ids are joined to known people, such as {} to {}",
+            ids.len(),
+            quoted(rows.name(alias)),
+            quoted(rows.name(id))
+        );
+        findings.add(Diagnostic::note(Kind::Interpretation, message));
+    }
+    rows.rename(&ids);
 }
 
 fn warn_of_absentees(path: &Path, students: &[Student], used: &UsedIds, findings: &mut Findings) {

@@ -96,6 +96,7 @@ impl Sources {
     fn read_teachers_grades(&self, table: &ScaleTable, base: &Records, findings: &mut Findings) -> Records {
         let mut rows = Rows::new(false);
         formats::read_teachers_grades(self, &mut rows, findings);
+        findings.check_choices();
         let known: Vec<Name> = base.assignments.keys().map(|name| rows.intern(name)).collect();
         settle::name_assignments(&mut rows, &known, findings);
 

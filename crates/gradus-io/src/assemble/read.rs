@@ -10,7 +10,7 @@ use gradus_core::{Diagnostic, Records, Scales};
 use super::{choose_scales, groups, records, settle, slips};
 use crate::error::InputError;
 use crate::findings::{Findings, in_file};
-use crate::people::{self, Student};
+use crate::people::{self, Aliases, Student};
 use crate::rows::{Name, Rows};
 use crate::sources::{Reading, Sources};
 use crate::{formats, results, scales};
@@ -77,11 +77,16 @@ impl Sources {
         formats::read_reviews(self, &mut rows, &mut findings);
         formats::read_teachers_grades(self, &mut rows, &mut findings);
         let table = scales::read(self, &mut findings);
+        findings.check_choices();
         if !findings.has_errors() && rows.rows.iter().all(|row| row.grade.is_none()) {
             return Err(self.no_grades(&findings).into());
         }
 
         settle::name_assignments(&mut rows, &[], &mut findings);
+        if !self.known_people.is_empty() {
+            let aliases = Aliases::of(self.known_people.keys().map(|id| &**id), self.known_people.iter());
+            groups::join_aliases(&aliases, &mut rows, &mut findings);
+        }
         let roster = self.roster.as_ref().filter(|_| !findings.has_errors());
         let students =
             roster.map(|path| groups::apply_roster(path, self, &mut rows, &mut findings)).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Makes records of rows that have been settled.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use gradus_core::records::{Assignment, Criterion, Id, Review, StaffGrade, Submission};
@@ -89,9 +89,15 @@ fn criteria_in(rows: &Rows, assignment_rows: &[Row]) -> Vec<Criterion> {
     firsts.map(|points| Criterion::new(Arc::clone(&points.criterion))).collect()
 }
 
-/// Gives every student of a roster a submission: their own, or their group's.
+/// Gives every student of a roster a submission: their own or their group's, unless the reviews name them as authors.
 fn add_students(assignment: &mut Assignment, students: &[Student]) {
-    for Student { id, group } in students {
+    let mut works = HashMap::new();
+    for (id, submission) in assignment.submissions.iter().filter(|_| !students.is_empty()) {
+        works.extend(submission.authors.iter().map(|author| (Arc::clone(author), Arc::clone(id))));
+    }
+    let has_no_other_work =
+        |student: &&Student| works.get(student.id.as_str()).is_none_or(|work| **work == student.group);
+    for Student { id, group } in students.iter().filter(has_no_other_work) {
         let id = Id::from(id.as_str());
         if group.is_empty() {
             assignment.submission_mut(id);

@@ -7,8 +7,13 @@ use gradus_core::diagnostic::{Kind, Place, Remedy, quoted};
 use gradus_core::{Diagnostic, Scales};
 
 use crate::cells::missing_scale;
-use crate::findings::Findings;
+use crate::findings::{Findings, in_file};
 use crate::rows::{FileKind, NO_NAME, Name, Row, Rows};
+
+/// The rows of one review's criteria are written within this time. It and the next are chosen by hand.
+const SECONDS_OF_ONE_REVIEW: u64 = 120;
+/// Fewer replaced grades than this are taken for corrections, however small the file.
+const MIN_DOUBTFUL_REPLACED: usize = 4;
 
 /// A file that names no assignment speaks of the class's only one. `known` are those of the records that it adds to.
 pub(super) fn name_assignments(rows: &mut Rows, known: &[Name], findings: &mut Findings) {
@@ -71,16 +76,63 @@ pub(super) fn keep_latest(rows: &mut Rows, findings: &mut Findings) {
     let key = |row: &Row| (row.work(), row.grader);
     let mut sorted = std::mem::take(&mut rows.rows);
     sorted.sort_by_key(key);
+    let mut replaced = vec![Replaced::default(); rows.files.len()];
+    for row in sorted.iter().filter(|row| row.grade.is_some()) {
+        replaced[row.file as usize].graded += 1;
+    }
     for rivals in sorted.chunk_by_mut(|a, b| key(a) == key(b)).filter(|rivals| rivals.len() > 1) {
         let rank = |row: &Row| (row.grade.is_some(), row.role, row.time, row.order, Reverse(rows.place(row)));
         rivals.sort_by_cached_key(|row| Reverse(rank(row)));
         let chosen = rivals[0];
         for row in rivals[1..].iter_mut().filter(|row| row.grade.is_some()) {
             findings.add(rows.about(row, why_passed_over(rows, row, &chosen)));
+            replaced[row.file as usize].count(row, &chosen);
             row.grade = None;
         }
     }
     rows.rows = sorted;
+    for (file, replaced) in rows.files.iter().zip(replaced) {
+        replaced.doubt().into_iter().for_each(|doubt| findings.add(doubt.at(in_file(&file.path))));
+    }
+}
+
+/// How many of a file's grades give way to a later one of the same file.
+#[derive(Clone, Copy, Default)]
+struct Replaced {
+    graded: usize,
+    in_all: usize,
+    at_once: usize,
+}
+
+impl Replaced {
+    fn count(&mut self, row: &Row, chosen: &Row) {
+        if row.file == chosen.file && is_earlier(row, chosen) {
+            let gap = chosen.time.zip(row.time).map_or(chosen.order[0].abs_diff(row.order[0]), |(a, b)| a.abs_diff(b));
+            let has_time = row.time.is_some() || row.order[0] != row.order[1];
+            self.in_all += 1;
+            self.at_once += usize::from(has_time && gap <= SECONDS_OF_ONE_REVIEW);
+        }
+    }
+
+    /// So many corrections are likelier the criteria of one review, or the reviews of several weeks.
+    fn doubt(self) -> Option<Diagnostic> {
+        let are_many = |count: usize| count >= MIN_DOUBTFUL_REPLACED && 3 * count >= self.graded;
+        let message = format!(
+            "{} of its {} grades are followed by another of the same work and grader",
+            self.in_all, self.graded
+        );
+        if are_many(self.at_once) {
+            let error = Diagnostic::error(
+                Kind::Column,
+                format!("{message}, within minutes, as if each were for one criterion"),
+            );
+            return Some(
+                error.with_advice("keep one of each").with_remedy(Remedy::ChooseColumn("criterion".to_owned())),
+            );
+        }
+        let warning = Diagnostic::warning(Kind::Assignment, format!("{message}, as if it held several rounds"));
+        are_many(self.in_all).then(|| warning.with_remedy(Remedy::ChooseColumn("assignment".to_owned())))
+    }
 }
 
 /// It is an error if nothing says which of the two is to count.

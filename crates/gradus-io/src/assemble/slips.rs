@@ -39,9 +39,7 @@ pub(super) fn in_rows(rows: &Rows, findings: &mut Findings) {
     }
 
     let mut spellings: HashMap<String, &Id> = HashMap::with_capacity(rows.names.len());
-    if let Some((first, second)) =
-        rows.names.iter().find_map(|name| Some((spellings.insert(folded(name), name)?, name)))
-    {
+    if let Some((first, second)) = rows.ids().find_map(|name| Some((spellings.insert(folded(name), name)?, name))) {
         let warning =
             Diagnostic::warning(Kind::Identity, format!("{} and {} count as two ids", quoted(first), quoted(second)));
         findings.add(warning.with_advice("if they are one, spell them alike"));
@@ -49,6 +47,9 @@ pub(super) fn in_rows(rows: &Rows, findings: &mut Findings) {
 }
 
 pub(super) fn in_records(records: &Records, findings: &mut Findings) {
+    for (name, assignment) in &records.assignments {
+        assignment.doubt_teachers_scale(name).into_iter().for_each(|doubt| findings.add(doubt));
+    }
     warn_of_shares(records, findings);
     warn_of_copies(records, findings);
 }

@@ -7,8 +7,8 @@ use gradus_core::Diagnostic;
 use gradus_core::diagnostic::Kind;
 use zip::ZipArchive;
 
+use super::document;
 use super::errors::unreadable;
-use super::{document, names};
 use crate::file::{self, Held, Source};
 use crate::findings::in_file;
 
@@ -42,24 +42,19 @@ fn open_zip(path: &Path, held: &Held) -> Option<ZipArchive<Box<dyn Source>>> {
     ZipArchive::new(file).ok()
 }
 
-/// Whether a file is a zip that is no workbook and no document.
+/// Whether a file is a zip that is no workbook, no document and no packed table.
 pub(crate) fn is_archive(path: &Path, held: &Held) -> bool {
     match open_zip(path, held) {
+        Some(archive) if file::only_table(&archive).is_some() => false,
         Some(archive) => !archive.file_names().flatten().any(|name| OFFICE_PARTS.contains(&&*name)),
         None => document::ending(path) == "zip",
     }
 }
 
-/// The index and the name of each file in a zip that someone meant to put there.
-fn files_in(archive: &ZipArchive<Box<dyn Source>>) -> Vec<(usize, String)> {
-    let all = archive.file_names().map(|name| name.unwrap_or_default().replace('\\', "/")).enumerate();
-    all.filter(|(_, name)| !name.ends_with('/') && !names::is_litter(name)).collect()
-}
-
 /// The names of the files in a zip of documents, in text order.
 pub(crate) fn member_names(path: &Path, held: &Held) -> Vec<String> {
     let Some(archive) = open_zip(path, held).filter(|_| is_archive(path, held)) else { return Vec::new() };
-    let mut names: Vec<String> = files_in(&archive).into_iter().map(|(_, name)| name).collect();
+    let mut names: Vec<String> = file::member_names(&archive).into_iter().map(|(_, name)| name).collect();
     names.sort();
     names
 }
@@ -90,7 +85,7 @@ impl Bundle {
     fn read_folder(&mut self, folder: &Path, held: &Held) -> Result<(), Diagnostic> {
         let name_of = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
         let walk = walkdir::WalkDir::new(folder).max_depth(MAX_FOLDER_DEPTH).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| !names::is_litter(&name_of(entry.path()))) {
+        for entry in walk.filter_entry(|entry| !file::is_litter(&name_of(entry.path()))) {
             let entry = entry.map_err(cannot_open)?;
             let path = entry.path();
             let is_walked = entry.depth() == 0 || (entry.file_type().is_dir() && entry.depth() < MAX_FOLDER_DEPTH);
@@ -108,7 +103,7 @@ impl Bundle {
         let (file, _) = held.open(path).map_err(cannot_open)?;
         let mut archive = ZipArchive::new(file).map_err(cannot_open)?;
         let mut bytes_left = MAX_UNPACKED_BYTES;
-        for (index, name) in files_in(&archive) {
+        for (index, name) in file::member_names(&archive) {
             let text = match archive.by_index(index) {
                 Ok(member) => {
                     let mut member = member.take(bytes_left);

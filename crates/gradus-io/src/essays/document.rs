@@ -4,15 +4,22 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use gradus_core::Diagnostic;
-use gradus_core::diagnostic::Kind;
+use gradus_core::diagnostic::{Kind, quoted};
 use quick_xml::events::Event;
 
 use super::errors::{damaged, unreadable};
-use super::pdf;
+use super::names::{CanvasEntry, canvas_entry};
+use super::pdf::PdfReader;
+use crate::file::{attribute, decode, for_each_element};
 use crate::html;
+use crate::isolation::{self, Reader, Refusal};
 
-/// Of a document, and of the text in it.
+/// Of a document.
 const MAX_BYTES: u64 = 64 << 20;
+/// Of the text in one: five times the longest material.
+pub(super) const MAX_TEXT_BYTES: usize = 16 << 20;
+/// A larger web page is read in isolation, since its tree may take a hundred times its size.
+const MAX_LIGHT_HTML_BYTES: usize = 1 << 20;
 const ENDINGS: [&str; 8] = ["txt", "md", "markdown", "docx", "odt", "pdf", "html", "htm"];
 
 pub(super) fn ending(path: &Path) -> String {
@@ -39,31 +46,82 @@ pub(super) fn read(name: &Path, source: impl Read) -> Result<String, Diagnostic>
         return Err(unreadable("this kind of file is not read", "save it as txt, md, docx, odt, html or pdf"));
     }
     let bytes = bounded(source)?;
-    match ending(name).as_str() {
-        "docx" => office(&bytes, "word/document.xml"),
-        "odt" => office(&bytes, "content.xml"),
-        "pdf" => pdf::read(bytes),
-        "html" | "htm" => html::page_text(&plain(&bytes)?).ok_or_else(|| past_limit("it is nested over 256 deep")),
-        _ => plain(&bytes),
-    }
+    let text = match ending(name).as_str() {
+        "docx" => office(&bytes, Suite::Word)?,
+        "odt" => office(&bytes, Suite::OpenDocument)?,
+        "pdf" => isolation::read::<PdfReader>(bytes)?,
+        "html" | "htm" => web_page(name, plain(&bytes)?)?,
+        _ => plain(&bytes)?,
+    };
+    if text.len() > MAX_TEXT_BYTES { Err(past_limit("its text is over the limit of 16 MiB")) } else { Ok(text) }
 }
 
 fn plain(bytes: &[u8]) -> Result<String, Diagnostic> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err(unreadable("this is not UTF-8 text", "save it as UTF-8")),
+    Ok(decode(bytes)?.text)
+}
+
+pub(crate) struct HtmlReader;
+
+impl Reader for HtmlReader {
+    const NAME: &str = "html";
+    const ADVICE: &str = "save its text alone";
+    type Output = String;
+
+    fn read(bytes: Vec<u8>) -> Result<String, Refusal> {
+        let too_deep = || Refusal::new(Kind::TooLarge, "it is nested over 256 deep", Self::ADVICE);
+        html::page_text(&String::from_utf8_lossy(&bytes)).ok_or_else(too_deep)
     }
 }
 
+/// Canvas makes a page of a text entry, under a heading of its own, and of a web address.
+fn web_page(name: &Path, mut page: String) -> Result<String, Diagnostic> {
+    match canvas_entry(&name.to_string_lossy()) {
+        Some(CanvasEntry::Link) => {
+            let address = page.split("href=\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap_or_default();
+            let message = format!("it is only a web address, {}", quoted(address));
+            return Err(unreadable(&message, "open that, and grade it yourself"));
+        }
+        Some(CanvasEntry::Text) => {
+            if let Some((start, end)) = page.find("<h1").zip(page.find("</h1>")).filter(|(start, end)| start < end) {
+                page.replace_range(start..end + "</h1>".len(), "");
+            }
+        }
+        None => {}
+    }
+    if page.len() > MAX_LIGHT_HTML_BYTES {
+        return isolation::read::<HtmlReader>(page.into_bytes());
+    }
+    Ok(HtmlReader::read(page.into_bytes())?)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Suite {
+    Word,
+    OpenDocument,
+}
+
+/// The name of a docx's main part, which its relationships give.
+fn main_part(archive: &mut zip::ZipArchive<Cursor<&[u8]>>) -> Result<String, Diagnostic> {
+    let mut name = "word/document.xml".to_owned();
+    let Ok(relationships) = archive.by_name("_rels/.rels") else { return Ok(name) };
+    let found = for_each_element(&bounded(relationships)?[..], |element| {
+        if attribute(element, "Type").is_some_and(|kind| kind.ends_with("/officeDocument")) {
+            name = attribute(element, "Target").unwrap_or_default().trim_start_matches('/').to_owned();
+        }
+    });
+    found.map(|()| name).map_err(damaged)
+}
+
 /// Word's and OpenDocument's body text, without comments, deleted text, field codes and second copies of text boxes.
-fn office(bytes: &[u8], part: &str) -> Result<String, Diagnostic> {
+fn office(bytes: &[u8], suite: Suite) -> Result<String, Diagnostic> {
     const UNSEEN: [&str; 6] = ["del", "moveFrom", "instrText", "Fallback", "annotation", "tracked-changes"];
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let xml = plain(&bounded(archive.by_name(part).map_err(damaged)?)?)?;
+    let is_word = suite == Suite::Word;
+    let part = if is_word { main_part(&mut archive)? } else { "content.xml".to_owned() };
+    let xml = plain(&bounded(archive.by_name(&part).map_err(damaged)?)?)?;
     let mut reader = quick_xml::Reader::from_str(&xml);
     let mut text = String::new();
     // Word keeps numbers, such as a picture's place, as text too. Only what is in a `t` element is the author's.
-    let is_word = part.starts_with("word");
     let mut is_in_text_run = false;
     loop {
         match reader.read_event().map_err(damaged)? {

@@ -7,13 +7,14 @@ mod errors;
 mod names;
 mod owners;
 mod pdf;
+mod pdf_text;
 mod read;
 mod sources;
 mod tables;
 
 pub(crate) use self::bundle::{is_archive, member_names};
-pub(crate) use self::document::is_document;
+pub(crate) use self::document::{HtmlReader, is_document};
 pub(crate) use self::names::is_named_by_platform;
-pub use self::pdf::PDF_THREAD;
+pub(crate) use self::pdf::PdfReader;
 pub use self::sources::EssaySources;
 pub(crate) use self::tables::{ID, SCORED, TEXTS};

@@ -18,6 +18,7 @@ use crate::file::open_table;
 use crate::findings::{Findings, in_file};
 use crate::options::Content;
 use crate::sources::Reading;
+use crate::usual_scales;
 
 /// The documents among the sources, by the part that they play.
 #[derive(Default)]
@@ -50,6 +51,10 @@ impl EssaySources {
         assignment.has_essays = true;
         assignment.scales = self.scale.map(Scales::from);
         let scored = self.read_scored(&essays, &mut findings);
+        findings.check_choices();
+        if self.scale.is_none() {
+            refuse_odd_grades(&scored, &mut findings);
+        }
         assignment.examples = give_grades(scored, &mut essays, &mut findings);
         assignment.material = texts_of(documents.material, &self.material, &mut findings);
         let used = essays.len() + assignment.examples.len();
@@ -121,6 +126,17 @@ impl EssaySources {
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
     a.file_name() == b.file_name() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// The scorer takes its scale from the teacher's grades, so one slip would set it.
+fn refuse_odd_grades(scored: &Essays, findings: &mut Findings) {
+    let grades: Vec<f64> = scored.values().filter_map(|essay| essay.grade).collect();
+    let Some(ordinary) = usual_scales::without_typos(&grades) else { return };
+    for essay in scored.values() {
+        if let Some(grade) = essay.grade.filter(|&grade| !ordinary.contains(grade)) {
+            findings.add(usual_scales::typo(grade, ordinary).at(essay.place.clone()));
+        }
+    }
 }
 
 /// Gives the essays their grades, and returns the scored essays that are not among them.

@@ -13,6 +13,8 @@ use crate::findings::in_file;
 
 /// Canvas puts this before an answer that a browser asked for.
 const CANVAS_PREFIX: &str = "while(1);";
+/// Each takes up to 200 bytes once it is parsed. They are counted by their commas and brackets.
+const MAX_VALUES: usize = 8_000_000;
 
 /// Nothing for text that is not meant as JSON. Several values in a row, as pages or lines, become one array.
 pub(super) fn parse(text: &str) -> Option<Result<Value, Diagnostic>> {
@@ -22,6 +24,10 @@ pub(super) fn parse(text: &str) -> Option<Result<Value, Diagnostic>> {
 }
 
 fn parse_values(text: &str) -> Result<Value, Diagnostic> {
+    if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > MAX_VALUES {
+        let error = Diagnostic::error(Kind::TooLarge, "it has more than the limit of 8 million values");
+        return Err(error.with_advice("give the table as CSV"));
+    }
     let values: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
     let mut values = values.map_err(|error| {
         Diagnostic::error(Kind::UnreadableFile, format!("this is not whole JSON ({error})"))

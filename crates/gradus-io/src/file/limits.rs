@@ -3,7 +3,9 @@
 use gradus_core::Diagnostic;
 use gradus_core::diagnostic::Kind;
 
-/// Of a file, of what is read from an archive, and of a sheet's cells.
+/// The columns of an Excel sheet.
+pub(super) const MAX_COLUMNS: usize = 1 << 14;
+/// Of a file.
 pub(super) const MAX_BYTES: u64 = 1 << 30;
 
 pub(super) fn too_large() -> Diagnostic {

@@ -7,12 +7,15 @@ use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, Remedy, listed, quoted};
 use serde_json::Value;
 
-use super::archive::{self, Members};
+use super::archive::{self, Members, Zipped};
 use super::held::{Held, unreadable};
+use super::json;
 use super::limits::{MAX_BYTES, too_large};
-use super::table::{Delimited, RawTable};
-use super::{json, workbook};
-use crate::findings::{Findings, in_file, in_row};
+use super::table::RawTable;
+use super::text::decode;
+use super::workbook::WorkbookReader;
+use crate::findings::{Findings, in_file};
+use crate::isolation;
 
 /// How files of each kind begin.
 const GZIP: &[u8] = b"\x1f\x8b";
@@ -42,10 +45,11 @@ fn read(path: &Path, held: &Held) -> Result<Document, Diagnostic> {
         return archive::read_tar(bytes.chain(file)).map(Document::Backup);
     }
     if bytes.starts_with(ZIP) {
-        if let Some(members) = archive::read_zip(&mut file)? {
-            return Ok(Document::Backup(members));
-        }
-        file.seek(SeekFrom::Start(SIGNATURE_BYTES)).map_err(unreadable)?;
+        match archive::read_zip(&mut file)? {
+            Zipped::Backup(members) => return Ok(Document::Backup(members)),
+            Zipped::Table(table) => return read_bytes(path, table),
+            Zipped::Other => file.seek(SeekFrom::Start(SIGNATURE_BYTES)).map_err(unreadable)?,
+        };
     }
     if size > MAX_BYTES {
         return Err(too_large());
@@ -55,28 +59,22 @@ fn read(path: &Path, held: &Held) -> Result<Document, Diagnostic> {
     if bytes_read as u64 >= MAX_BYTES {
         return Err(too_large());
     }
-    if bytes.starts_with(ZIP) || bytes.starts_with(OLD_OFFICE) {
-        return workbook::read(path, &bytes).map(Document::Tables);
-    }
-    read_text(path, &bytes)
+    read_bytes(path, bytes)
 }
 
-fn read_text(path: &Path, bytes: &[u8]) -> Result<Document, Diagnostic> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    if let Some(position) = text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
-        let row = text[..position].matches('\n').count() as u32 + 1;
-        let error = Diagnostic::error(Kind::UnreadableFile, "this is not UTF-8 text").at(in_row(path, row));
-        return Err(error.with_advice("save the table as \"CSV UTF-8\""));
+fn read_bytes(path: &Path, bytes: Vec<u8>) -> Result<Document, Diagnostic> {
+    if bytes.starts_with(ZIP) || bytes.starts_with(OLD_OFFICE) {
+        let sheets = isolation::read::<WorkbookReader>(bytes)?.into_iter();
+        return Ok(Document::Tables(sheets.map(|(name, grid)| (name, RawTable::of_grid(path, grid))).collect()));
     }
-    if let Some(value) = json::parse(&text) {
+    let file = decode(&bytes)?;
+    if let Some(value) = json::parse(&file.text) {
         return value.map(Document::Json);
     }
-    if text.trim_start().starts_with('<') {
-        return Ok(Document::Markup(text.into_owned()));
+    if file.text.trim_start().starts_with('<') {
+        return Ok(Document::Markup(file.text));
     }
-    let mark_length = encoding_rs::Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
-    let delimited = Delimited { text: text.into_owned(), byte_order_mark: bytes[..mark_length].to_vec() };
-    Ok(Document::Tables(vec![(String::new(), RawTable::of_text(path, delimited))]))
+    Ok(Document::Tables(vec![(String::new(), RawTable::of_text(path, file))]))
 }
 
 /// The sheet that is `wanted`, or the only one, or the only one that `fits`.
@@ -97,6 +95,10 @@ pub(crate) fn choose_sheet(
             let message = format!("of the sheets {names}, only {} is read", quoted(name));
             findings.add(Diagnostic::warning(Kind::Sheet, message).at(in_file(path)));
         }
+    }
+    if let Some(text) = sheets.first().and_then(|(_, table)| table.delimited()).filter(|text| text.is_guessed()) {
+        let message = format!("read as {}; if letters look wrong, save it as UTF-8", text.encoding.name());
+        findings.add(Diagnostic::note(Kind::Interpretation, message).at(in_file(path)));
     }
     match sheets.pop() {
         Some((_, table)) if sheets.is_empty() => Ok(table),

@@ -36,14 +36,24 @@ impl Line {
 }
 
 impl Sheet {
+    fn under(header: &Cursor<'_>) -> Self {
+        Self { path: header.table.path.clone(), header: Line::at(header), names: header.names(), lines: Vec::new() }
+    }
+
+    /// The first few rows that are not empty, whatever their shape.
+    pub fn first_rows(mut cursor: Cursor<'_>, count: usize) -> Self {
+        let mut sheet = Self::under(&cursor);
+        while sheet.lines.len() < count && cursor.advance() {
+            if cursor.cells().any(|cell| !cell.is_empty()) {
+                sheet.lines.push(Line::at(&cursor));
+            }
+        }
+        sheet
+    }
+
     /// From a cursor that stands at the header.
     pub fn read(cursor: Cursor<'_>, findings: &mut Findings) -> Self {
-        let mut sheet = Self {
-            path: cursor.table.path.clone(),
-            header: Line::at(&cursor),
-            names: cursor.names(),
-            lines: Vec::new(),
-        };
+        let mut sheet = Self::under(&cursor);
         cursor.each_row(findings, |cursor, _| {
             sheet.lines.push(Line::at(cursor));
             Ok(())

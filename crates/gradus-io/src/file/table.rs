@@ -8,6 +8,8 @@ use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, Place, quoted};
 
 use super::grid::{Grid, GridRow};
+use super::limits::MAX_COLUMNS;
+use super::text::Text;
 use crate::findings::{Findings, in_row};
 
 /// The header may lie under this many rows of titles.
@@ -15,19 +17,10 @@ const MAX_TITLE_ROWS: usize = 50;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// Only this many characters of a header are compared.
 const MAX_NAME_CHARS: usize = 1000;
-/// A row with a longer cell, in bytes, is unlikely to be a header.
-const MAX_HEADER_BYTES: usize = 200;
-
-/// CSV or one of its relatives.
-pub(crate) struct Delimited {
-    pub text: String,
-    /// It is empty if the file has none.
-    pub byte_order_mark: Vec<u8>,
-}
 
 enum Body {
     /// Its cells are split off as they are read, since the separator shows only with the header.
-    Delimited(Delimited),
+    Delimited(Text),
     Grid(Grid),
 }
 
@@ -38,7 +31,7 @@ pub(crate) struct RawTable {
 }
 
 impl RawTable {
-    pub(super) fn of_text(path: &Path, delimited: Delimited) -> Self {
+    pub(super) fn of_text(path: &Path, delimited: Text) -> Self {
         Self { path: path.to_owned(), body: Body::Delimited(delimited) }
     }
 
@@ -47,7 +40,7 @@ impl RawTable {
     }
 
     /// The file's own text, if it is a text file.
-    pub fn delimited(&self) -> Option<&Delimited> {
+    pub fn delimited(&self) -> Option<&Text> {
         match &self.body {
             Body::Delimited(delimited) => Some(delimited),
             Body::Grid(_) => None,
@@ -78,17 +71,37 @@ impl RawTable {
         None
     }
 
-    /// The cells of the first row that is as wide as any near the top.
-    pub fn likely_headers(&self) -> Vec<String> {
-        let mut widest: Vec<String> = Vec::new();
-        self.find(|row| {
-            let filled = || row.cells().filter(|cell| !cell.is_empty());
-            if filled().count() > widest.len() && filled().all(|cell| cell.len() < MAX_HEADER_BYTES) {
-                widest = filled().map(str::to_owned).collect();
+    /// A cursor at what looks like the header of a table of no known kind.
+    ///
+    /// The separator is the one that splits the usual row into most cells. A title fills few of them.
+    pub fn likely_header(&self) -> Option<Cursor<'_>> {
+        let filled = |row: &Cursor<'_>| row.cells().filter(|cell| !cell.is_empty()).count();
+        let counts_under = |separator: u8| {
+            let mut cursor = Cursor::new(self, separator);
+            let mut counts = Vec::new();
+            while counts.len() <= MAX_TITLE_ROWS && cursor.advance() {
+                counts.extend(Some(filled(&cursor)).filter(|&count| count > 0));
             }
-            None::<()>
-        });
-        widest
+            counts.sort_unstable();
+            counts
+        };
+        // Reversed, because `max_by_key` takes the last of equals.
+        let candidates = SEPARATORS.iter().rev().map(|&separator| (separator, counts_under(separator)));
+        let (separator, counts) = candidates.max_by_key(|(_, counts)| counts.get(counts.len() / 2).copied())?;
+        let widest = *counts.last()?;
+        let mut cursor = Cursor::new(self, separator);
+        while cursor.advance() {
+            if 3 * filled(&cursor) >= 2 * widest {
+                return Some(cursor);
+            }
+        }
+        None
+    }
+
+    /// The cells of the [`likely_header`](Self::likely_header) that are not empty.
+    pub fn likely_headers(&self) -> Vec<String> {
+        let Some(header) = self.likely_header() else { return Vec::new() };
+        header.cells().filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
     }
 }
 
@@ -124,7 +137,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next row, and says whether there was one.
-    fn advance(&mut self) -> bool {
+    pub fn advance(&mut self) -> bool {
         match &mut self.rest {
             Rest::Text { text, reader } => {
                 let position = reader.position().byte() as usize;
@@ -156,9 +169,9 @@ impl<'a> Cursor<'a> {
         in_row(&self.table.path, self.row)
     }
 
-    /// The row's cells, trimmed.
-    pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.record.iter().map(trim)
+    /// The row's cells, trimmed. A row with more than a sheet can have is refused when it is read.
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.record.iter().take(MAX_COLUMNS).map(trim)
     }
 
     /// One trimmed cell. It is empty for a column that the row or the table lacks.
@@ -202,7 +215,7 @@ impl<'a> Cursor<'a> {
                 Diagnostic::error(Kind::BadValue, "a quotation mark is never closed, which hides the rows after it");
             return Err(error.with_advice("close or remove it"));
         }
-        if let Some(extra) = self.cells().skip(width).find(|cell| !cell.is_empty()) {
+        if let Some(extra) = self.record.iter().skip(width).map(trim).find(|cell| !cell.is_empty()) {
             let message = format!("line {} has more cells than the header, such as {}", self.row, quoted(extra));
             let advice = "if a grade has a decimal comma, put it in quotes or write 7.5";
             return Err(Diagnostic::error(Kind::BadValue, message).with_advice(advice));

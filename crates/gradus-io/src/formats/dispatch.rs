@@ -1,62 +1,16 @@
-//! Recognises each file of reviews by its content, and hands it to its format's reader.
+//! Hands each file of reviews to its format's reader.
 
 use std::path::Path;
 
 use gradus_core::Diagnostic;
 
-use super::{canvas, forms, matrix, moodle, openedx, plain};
-use crate::file::{self, Cursor, Document, Held, RawTable, Sheet};
+use super::recognise::{TableFormat, holds_reviews, recognise};
+use super::{canvas, forms, matrix, moodle, openedx, plain, teammates};
+use crate::file::{self, Document, Held, RawTable, Sheet};
 use crate::findings::Findings;
 use crate::options::ReadOptions;
 use crate::rows::Rows;
 use crate::sources::Sources;
-
-#[derive(Clone, Copy, PartialEq)]
-enum TableFormat {
-    Plain,
-    OraData,
-    OraSummary,
-    UbcAssessments,
-    UbcScores,
-    UbcOverview,
-    PastedReport,
-    Form,
-    Matrix,
-}
-
-/// The format whose header these names are. A matrix has no header of its own.
-fn format_of(names: &[String], options: &ReadOptions) -> Option<TableFormat> {
-    let has = |wanted: &[&str]| wanted.iter().all(|wanted| names.iter().any(|name| name == wanted));
-    let has_prefix = |prefix: &str| names.iter().any(|name| name.starts_with(prefix));
-    let is_plain = plain::REVIEWS.accepts(names, &options.columns);
-    if has(&["assessment_details", "assessment_scores"]) {
-        Some(TableFormat::OraData)
-    } else if has(&["block_name", "student_id", "status"]) {
-        Some(TableFormat::OraSummary)
-    } else if has(&["state", "assessor", "assessee"]) && has_prefix("total_score") {
-        Some(TableFormat::UbcAssessments)
-    } else if has(&["score", "gradingworkflowstate"]) {
-        Some(TableFormat::UbcScores)
-    } else if has_prefix("review:_") && !is_plain {
-        Some(TableFormat::UbcOverview)
-    } else if has(&["grades_received"]) {
-        Some(TableFormat::PastedReport)
-    } else if forms::is_form(names) && (!is_plain || forms::has_several_blocks(names)) {
-        Some(TableFormat::Form)
-    } else {
-        is_plain.then_some(TableFormat::Plain)
-    }
-}
-
-/// A cursor at a table's header, and its format.
-fn recognise<'a>(table: &'a RawTable, options: &ReadOptions) -> Option<(Cursor<'a>, TableFormat)> {
-    let by_header = table.find(|row| format_of(&row.names(), options));
-    by_header.or_else(|| Some((matrix::find_header(table, options.matrix_rows)?, TableFormat::Matrix)))
-}
-
-pub(crate) fn holds_reviews(table: &RawTable, options: &ReadOptions) -> bool {
-    recognise(table, options).is_some()
-}
 
 /// Reads files one by one, and keeps those that are understood only beside others until it has seen all.
 struct Reader<'a> {
@@ -70,7 +24,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read_file(&mut self, path: &Path, held: &Held, options: &ReadOptions) -> Result<(), Diagnostic> {
-        let table = match file::open(path, held)? {
+        let document = file::open(path, held)?;
+        self.findings.note_choices(&options.columns, &[], |_, _| false);
+        let table = match document {
             Document::Backup(members) => return moodle::read_backup(path, &members, self.rows, self.findings),
             Document::Markup(xml) if xml.contains("<activity ") && xml.contains("<workshop ") => {
                 return moodle::read_workshop_file(path, xml, self.rows, self.findings);
@@ -82,7 +38,7 @@ impl Reader<'_> {
                 let report = moodle::parse_service_answer(path, &answer, self.findings)?;
                 return self.moodle.add(report, self.rows, self.findings);
             }
-            Document::Json(value) => match self.canvas.take(path, value) {
+            Document::Json(value) => match self.canvas.take(path, value)? {
                 Some(other) => file::table_of(path, &other)?,
                 None => return Ok(()),
             },
@@ -101,9 +57,12 @@ impl Reader<'_> {
             plain::read_reviews(table, options, self.rows, self.findings);
             return Ok(());
         };
+        if format == TableFormat::Teammates {
+            return teammates::read(header, self.rows, self.findings);
+        }
         let sheet = Sheet::read(header, self.findings);
         match format {
-            TableFormat::Plain => {}
+            TableFormat::Plain | TableFormat::Teammates => {}
             TableFormat::OraData => self.openedx.reports.push(sheet),
             TableFormat::OraSummary => self.openedx.summaries.push(sheet),
             TableFormat::UbcAssessments => self.ubc.assessments.push(sheet),

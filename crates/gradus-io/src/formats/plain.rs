@@ -7,12 +7,13 @@ use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, quoted};
 use gradus_core::records::Points;
 
+use super::criterion_rows::CriterionRows;
 use crate::cells;
 use crate::file::{RawTable, open_table};
 use crate::findings::{Findings, in_file, in_row};
 use crate::options::ReadOptions;
 use crate::rows::{Entry, FileKind, Role, Rows, no_grade};
-use crate::schema::{ASSIGNMENT, COMMENT, GRADE, GRADER, NAME, RESULT_COLUMNS, SUBMISSION, Schema};
+use crate::schema::{ASSIGNMENT, COMMENT, CRITERION, GRADE, GRADER, NAME, RESULT_COLUMNS, SUBMISSION, Schema};
 use crate::sources::Sources;
 
 const AUTHOR: &[&str] = &["author", "authors", "members"];
@@ -21,7 +22,7 @@ const TIME: &[&str] = &["time", "timestamp", "date", "submitted_at", "graded_at"
 const AUTHORS_NAME: &[&str] = &["submission_name", "reviewee_name", "student_name"];
 const GRADERS_NAME: &[&str] = &["grader_name", "reviewer_name"];
 
-pub(super) const REVIEWS: Schema<11> = Schema {
+pub(super) const REVIEWS: Schema<12> = Schema {
     columns: [
         ASSIGNMENT,
         SUBMISSION,
@@ -34,12 +35,13 @@ pub(super) const REVIEWS: Schema<11> = Schema {
         COMMENT,
         AUTHORS_NAME,
         GRADERS_NAME,
+        CRITERION,
     ],
     required: &["submission", "grader", "grade"],
     tolerated: &["code"],
 };
-const TEACHERS_GRADES: Schema<8> = Schema {
-    columns: [ASSIGNMENT, SUBMISSION, GRADE, &["source"], GRADER, TIME, COMMENT, NAME],
+const TEACHERS_GRADES: Schema<9> = Schema {
+    columns: [ASSIGNMENT, SUBMISSION, GRADE, &["source"], GRADER, TIME, COMMENT, NAME, CRITERION],
     required: &["submission", "grade"],
     tolerated: RESULT_COLUMNS,
 };
@@ -59,6 +61,7 @@ fn parse_role(cell: &str) -> Result<Role, Diagnostic> {
 
 pub(super) fn read_reviews(table: &RawTable, options: &ReadOptions, rows: &mut Rows, findings: &mut Findings) {
     rows.read_file(&table.path, FileKind::Reviews, findings, |rows, findings| {
+        let mut by_criterion = CriterionRows::default();
         REVIEWS.read(table, &options.columns, findings, |row, cells, findings| {
             let [
                 assignment,
@@ -72,17 +75,25 @@ pub(super) fn read_reviews(table: &RawTable, options: &ReadOptions, rows: &mut R
                 comment,
                 authors_name,
                 graders_name,
+                criterion,
             ] = cells;
             rows.set_name(submission, cells::unguarded(authors_name));
             rows.set_name(grader, cells::unguarded(graders_name));
             let role = parse_role(role)?;
-            let grade = cells::grade(grade, options.labels.as_ref())?.ok_or_else(no_grade);
-            let points = Points::from_summary(cells::unguarded(criteria));
             let comment = cells::unguarded(comment);
-            let review = Entry::new(row, submission, grader, grade);
-            rows.add(Entry { assignment, author, role, time, points, comment, ..review }, findings);
+            let review = Entry::new(row, submission, grader, Err(no_grade()));
+            let mut entry = Entry { assignment, author, role, time, comment, ..review };
+            // A column `criteria` may name one criterion, in place of summing up all.
+            let criterion = if criterion.is_empty() && !criteria.contains(':') { criteria } else { criterion };
+            if !criterion.is_empty() {
+                return by_criterion.add(&table.path, &entry, (criterion, grade), options.labels.as_ref(), findings);
+            }
+            entry.grade = cells::grade(grade, options.labels.as_ref())?.ok_or_else(no_grade);
+            entry.points = Points::from_summary(cells::unguarded(criteria));
+            rows.add(entry, findings);
             Ok(())
         });
+        by_criterion.sum_into(&table.path, rows, findings);
     });
 }
 
@@ -108,8 +119,9 @@ pub(crate) fn not_the_teachers(path: &Path, row: u32, source: &str) -> Diagnosti
 
 fn read_grades_table(table: &RawTable, options: &ReadOptions, rows: &mut Rows, findings: &mut Findings) {
     let mut graders = BTreeSet::new();
+    let mut by_criterion = CriterionRows::default();
     TEACHERS_GRADES.read(table, &options.columns, findings, |row, cells, findings| {
-        let [assignment, submission, grade, source, grader, time, comment, name] = cells;
+        let [assignment, submission, grade, source, grader, time, comment, name, criterion] = cells;
         if !source.is_empty() && !source.eq_ignore_ascii_case("teacher") {
             findings.add(not_the_teachers(&table.path, row, source));
             return Ok(());
@@ -122,12 +134,17 @@ fn read_grades_table(table: &RawTable, options: &ReadOptions, rows: &mut Rows, f
         if !grader.is_empty() && graders.len() < 2 {
             graders.insert(grader.to_owned());
         }
-        let grade = cells::grade(grade, options.labels.as_ref())?.ok_or_else(no_grade);
         let comment = cells::unguarded(comment);
-        let entry = Entry::new(row, submission, "", grade);
-        rows.add(Entry { assignment, role: Role::TeachersTable, time, comment, ..entry }, findings);
+        let entry = Entry::new(row, submission, "", Err(no_grade()));
+        let mut entry = Entry { assignment, role: Role::TeachersTable, time, comment, ..entry };
+        if !criterion.is_empty() {
+            return by_criterion.add(&table.path, &entry, (criterion, grade), options.labels.as_ref(), findings);
+        }
+        entry.grade = cells::grade(grade, options.labels.as_ref())?.ok_or_else(no_grade);
+        rows.add(entry, findings);
         Ok(())
     });
+    by_criterion.sum_into(&table.path, rows, findings);
     if graders.len() > 1 {
         let message = "it names several graders, and all its grades are taken as the teacher's";
         findings.add(Diagnostic::warning(Kind::Identity, message).at(in_file(&table.path)));

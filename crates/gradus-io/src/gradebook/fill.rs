@@ -1,31 +1,28 @@
 //! Decides which cell gets which grade.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, Remedy, listed, quoted};
 use gradus_core::records::{Id, Person};
-use gradus_core::rounding::tidy;
 
 use super::grade::GradebookGrade;
-use super::layout::{Layout, maximum};
-use super::rewrite::{Dialect, Edits};
+use super::layout::{self, Layout};
+use super::rewrite::Dialect;
 use super::students::find_lines;
+use super::writer::{Writer, conversion_factor};
 use crate::error::InputError;
-use crate::file::{Cursor, Delimited, Held, Line, RawTable, Sheet, column_name, open_table};
+use crate::file::{Cursor, Held, RawTable, Sheet, Text, column_name, open_table};
 use crate::findings::{Findings, in_file};
-use crate::output::{Cell, Table};
-use crate::{cells, people};
-
-/// What Canvas has for a student who is excused from an assignment, or was not given it.
-const NOT_DUE: [&str; 2] = ["EX", "N/A"];
+use crate::output::Table;
+use crate::people::{self, PersonColumns};
 
 /// A platform's gradebook file, and where grades go in it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Gradebook {
-    /// Canvas's gradebook, Moodle's gradebook or Moodle's offline grading worksheet, as CSV.
+    /// The gradebook of Canvas, Moodle, Brightspace or Blackboard, or Moodle's offline grading worksheet, as CSV.
     pub path: PathBuf,
     /// Fill in this assignment alone. Grades that name no assignment are taken to be of this one.
     pub assignment: Option<String>,
@@ -63,10 +60,9 @@ impl Gradebook {
         let Ok(table) = open_table(&self.path, &self.held, None, |_| true, &mut Findings::default()) else {
             return Vec::new();
         };
-        match table.find(|row| Layout::recognise(row, None)) {
-            Some((header, layout)) => {
-                header.cells().filter(|cell| layout.takes_grades(cell)).map(str::to_owned).collect()
-            }
+        let sheet = layout::find_header(&table, None).map(|header| Sheet::read(header, &mut Findings::default()));
+        match sheet.map(|sheet| (Layout::of(&sheet), sheet)).filter(|(layout, _)| *layout != Layout::Other) {
+            Some((layout, sheet)) => layout.grade_headers(&sheet).map(str::to_owned).collect(),
             None => {
                 let mut headers = table.likely_headers();
                 headers.retain(|header| !people::is_about_person(&column_name(header)));
@@ -85,27 +81,32 @@ impl Gradebook {
     ) -> Result<FilledGradebook, InputError> {
         let mut findings = Findings::default();
         let table = open_table(&self.path, &self.held, None, |_| true, &mut findings)?;
-        let (source, header, layout) = self.recognise(&table)?;
+        let (source, header) = self.recognise(&table)?;
         let separator = header.separator;
         let sheet = Sheet::read(header, &mut findings);
         findings.stop_at_errors()?;
+        let layout = Layout::of(&sheet);
 
         let columns = self.columns(grades, &sheet, layout)?;
-        let ids: BTreeSet<&str> = columns.values().flatten().flat_map(|grade| &grade.authors).map(|id| &**id).collect();
-        let may_name_students =
-            |column: &usize| !columns.contains_key(column) && !layout.takes_grades(sheet.header.get(*column));
+        let group_column = PersonColumns::of(&sheet).group;
+        let may_name_students = |&column: &usize| {
+            !columns.contains_key(&column) && !layout.takes_grades(&sheet, column) && Some(column) != group_column
+        };
         let keys = people::keys(&sheet, (0..sheet.names.len()).filter(may_name_students));
-        let lines = find_lines(&sheet, &keys, &ids, people)?;
+        let all_grades: Vec<&GradebookGrade> = columns.values().flatten().copied().collect();
+        let lines = find_lines(&sheet, layout, &keys, &all_grades, people)?;
 
-        let mut writer = Writer::new(self, &sheet, Dialect::of(&sheet, separator), people);
+        let mut writer = Writer::new(self, &sheet, layout, Dialect::of(&sheet, separator), people);
         for (&column, grades) in &columns {
-            for diagnostic in self.check_column(&sheet, layout, column, grades[0]) {
-                findings.add(diagnostic.at(in_file(&self.path)));
-            }
+            self.check_words(&sheet, layout, grades)?;
             for grade in grades {
                 for id in &grade.authors {
-                    writer.write(grade, id, lines.get(&**id).copied(), column)?;
+                    writer.write(grade, id, lines.get(&**id).map_or(&[], Vec::as_slice), column)?;
                 }
+            }
+            let remarks = self.check_column(&sheet, layout, column, grades[0]);
+            for diagnostic in remarks.into_iter().chain(writer.overridden_blanks(column)) {
+                findings.add(diagnostic.at(in_file(&self.path)));
             }
         }
         for (remark, names) in &writer.remarks {
@@ -120,14 +121,29 @@ impl Gradebook {
         })
     }
 
-    fn recognise<'a>(&self, table: &'a RawTable) -> Result<(&'a Delimited, Cursor<'a>, Layout), Diagnostic> {
-        let found = table.delimited().zip(table.find(|row| Layout::recognise(row, self.column.as_deref())));
-        found.map(|(source, (header, layout))| (source, header, layout)).ok_or_else(|| {
-            Diagnostic::error(Kind::UnreadableFile, "this is no gradebook of Canvas or Moodle as CSV text")
+    fn recognise<'a>(&self, table: &'a RawTable) -> Result<(&'a Text, Cursor<'a>), Diagnostic> {
+        table.delimited().zip(layout::find_header(table, self.column.as_deref())).ok_or_else(|| {
+            let message = "this is no gradebook of Canvas, Moodle, Brightspace or Blackboard as CSV text";
+            Diagnostic::error(Kind::UnreadableFile, message)
                 .at(in_file(&self.path))
                 .with_advice("export it so")
                 .with_remedy(Remedy::ChooseGradebookColumn)
         })
+    }
+
+    /// The upload of an assignment that is graded in words drops all else, and says nothing.
+    fn check_words(&self, sheet: &Sheet, layout: Layout, grades: &[&GradebookGrade]) -> Result<(), Diagnostic> {
+        let Layout::Worksheet(worksheet) = layout else { return Ok(()) };
+        let Some(words) = worksheet.words(sheet) else { return Ok(()) };
+        let is_word = |grade: &&GradebookGrade| {
+            self.letters && grade.letter.as_deref().is_some_and(|letter| words.contains(&letter))
+        };
+        if grades.iter().all(is_word) {
+            return Ok(());
+        }
+        let message =
+            format!("this assignment is graded in the words {}, and the upload drops all else", listed(words));
+        Err(Diagnostic::error(Kind::Gradebook, message).at(in_file(&self.path)).with_remedy(Remedy::GiveLetters))
     }
 
     /// The grades for each column.
@@ -176,7 +192,7 @@ impl Gradebook {
             let message = format!("Canvas takes {} for a total, and the upload ignores it", quoted(header));
             diagnostics.push(Diagnostic::warning(Kind::Gradebook, message).with_advice("rename the assignment"));
         }
-        let columns_maximum = sheet.lines.last().and_then(|line| maximum(sheet, line, column));
+        let columns_maximum = sheet.lines.last().and_then(|line| layout.maximum(sheet, line, column));
         if let Some((ours, theirs)) =
             grade.out_of.zip(columns_maximum).filter(|(ours, theirs)| ours != theirs && !self.letters)
         {
@@ -197,86 +213,4 @@ fn is_like_canvas_total(header: &str) -> bool {
     let has_pair =
         |first: &&str| ["Score", "Points", "Grade"].iter().any(|second| header.contains(&format!("{first} {second}")));
     ["Current", "Final", "Override"].iter().any(has_pair)
-}
-
-/// Nothing for a column of extra credit, which is out of 0.
-fn conversion_factor(from_maximum: f64, to_maximum: f64) -> Option<f64> {
-    (from_maximum > 0.0 && to_maximum > 0.0).then(|| to_maximum / from_maximum)
-}
-
-/// Collects the cells to be written, and what there is to say of them.
-struct Writer<'a> {
-    gradebook: &'a Gradebook,
-    sheet: &'a Sheet,
-    dialect: Dialect,
-    people: &'a BTreeMap<Id, Person>,
-    edits: Edits,
-    changes: Vec<[Cell<'static>; 5]>,
-    /// The students whom each remark is about.
-    remarks: BTreeMap<&'static str, BTreeSet<&'a str>>,
-}
-
-impl<'a> Writer<'a> {
-    fn new(gradebook: &'a Gradebook, sheet: &'a Sheet, dialect: Dialect, people: &'a BTreeMap<Id, Person>) -> Self {
-        Self { gradebook, sheet, dialect, people, edits: Edits::new(), changes: Vec::new(), remarks: BTreeMap::new() }
-    }
-
-    fn name_of(&self, id: &str) -> Option<&'a str> {
-        self.people.get(id)?.name.as_deref()
-    }
-
-    fn remark(&mut self, id: &'a str, remark: &'static str) {
-        let name = self.name_of(id).unwrap_or(id);
-        self.remarks.entry(remark).or_default().insert(name);
-    }
-
-    fn write(
-        &mut self,
-        grade: &GradebookGrade,
-        id: &'a str,
-        line_index: Option<usize>,
-        column: usize,
-    ) -> Result<(), Diagnostic> {
-        let sheet = self.sheet;
-        let Some(line_index) = line_index else {
-            self.remark(id, "these have a grade but no row, and are left out");
-            return Ok(());
-        };
-        let line = &sheet.lines[line_index];
-        if NOT_DUE.iter().any(|word| line.get(column).eq_ignore_ascii_case(word)) {
-            self.remark(id, "these are excused or not assigned, and stay so");
-            return Ok(());
-        }
-        if grade.is_flagged {
-            self.remark(id, "these essays have a flag, so read them before you upload");
-        }
-        if line.get(sheet.column("grade_can_be_changed")).eq_ignore_ascii_case("no") {
-            self.remark(id, "these are locked, so the upload will drop them");
-        }
-
-        let cell = self.cell(grade, id, line, column);
-        let text = |text: &str| Cell::from(text.to_owned());
-        let name = self.name_of(id).map_or(Cell::Empty, text);
-        self.changes.push([text(sheet.header.get(column)), text(id), text(line.get(column)), text(&cell), name]);
-        if self.edits.entry(line_index).or_default().insert(column, cell).is_some() {
-            let error =
-                Diagnostic::error(Kind::Contradiction, format!("{} has two grades in one assignment", quoted(id)));
-            return Err(error.at(grade.place.clone()).with_advice("keep one"));
-        }
-        Ok(())
-    }
-
-    fn cell(&mut self, grade: &GradebookGrade, id: &'a str, line: &Line, column: usize) -> String {
-        if let Some(letter) = grade.letter.as_ref().filter(|_| self.gradebook.letters) {
-            return if cells::needs_guard(letter) { format!("'{letter}") } else { letter.clone() };
-        }
-        let cells_maximum = maximum(self.sheet, line, column);
-        let maxima = grade.out_of.zip(cells_maximum).filter(|_| self.gradebook.convert);
-        let factor = maxima.and_then(|(ours, theirs)| conversion_factor(ours, theirs));
-        let points = tidy(grade.grade * factor.unwrap_or(1.0));
-        if cells_maximum.is_some_and(|maximum| points > maximum) {
-            self.remark(id, "these are above the maximum, so the upload may drop them");
-        }
-        self.dialect.number(points)
-    }
 }

@@ -11,6 +11,8 @@ pub struct GradebookGrade {
     pub assignment: String,
     /// Everyone who gets the grade.
     pub authors: Vec<Id>,
+    /// Moodle's numbers for them in this assignment, which find their rows in its grading worksheet.
+    pub participants: Vec<String>,
     /// In points.
     pub grade: f64,
     /// The highest grade of its scale. If the column has another maximum, the grade is converted to that.
@@ -29,6 +31,7 @@ impl GradebookGrade {
         Self {
             assignment: assignment.into(),
             authors,
+            participants: Vec::new(),
             grade,
             out_of: None,
             letter: None,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use gradus_core::rounding::two_decimals;
 
 use crate::cells;
-use crate::file::{Delimited, Sheet};
+use crate::file::{Sheet, Text};
 
 /// The new text of some cells, by the index of their line and then by their column.
 pub(super) type Edits = BTreeMap<usize, BTreeMap<usize, String>>;
@@ -67,7 +67,7 @@ impl Dialect {
     }
 
     /// The file with some cells replaced, in the encoding that it came in.
-    pub fn rewrite(&self, source: &Delimited, sheet: &Sheet, edits: &Edits) -> Vec<u8> {
+    pub fn rewrite(&self, source: &Text, sheet: &Sheet, edits: &Edits) -> Vec<u8> {
         let mut text = String::new();
         let mut copied_up_to = 0;
         for (&line, line_edits) in edits {
@@ -78,13 +78,6 @@ impl Dialect {
             copied_up_to = span.start + record.len();
         }
         text.push_str(&source.text[copied_up_to..]);
-
-        let mut bytes = source.byte_order_mark.clone();
-        match bytes[..] {
-            [0xff, 0xfe] => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-            [0xfe, 0xff] => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-            _ => bytes.extend(text.bytes()),
-        }
-        bytes
+        source.encode(&text)
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, quoted};
 
-use super::columns::{FAMILY_NAME, GIVEN_NAME, is_student, turned_round};
+use super::columns::{PersonColumns, is_student, turned_round, without_hash};
 use crate::cells::{self, folded};
 use crate::file::{Line, Sheet};
 
@@ -19,39 +19,50 @@ pub(crate) struct Key {
     pub description: String,
     /// For each line. It is empty for a line that is no student.
     pub ids: Vec<String>,
+    /// Why the first cell that is no id is none.
+    pub fault: Option<Diagnostic>,
 }
 
 impl Key {
     fn new(sheet: &Sheet, description: String, text_of: impl Fn(&Line) -> String) -> Self {
-        let id_of = |line: &Line| {
+        let mut key = Self { description, ids: Vec::new(), fault: None };
+        for line in &sheet.lines {
             let text = if is_student(line) { text_of(line) } else { String::new() };
-            cells::id(&text).unwrap_or_default().trim().to_owned()
-        };
-        Self { description, ids: sheet.lines.iter().map(id_of).collect() }
+            let id = cells::id(&text).map_err(|error| key.fault.get_or_insert(error.at(sheet.place(line))));
+            key.ids.push(id.unwrap_or_default().trim().to_owned());
+        }
+        key
     }
 
     pub(super) fn of_column(sheet: &Sheet, column: usize) -> Self {
-        Self::new(sheet, quoted(sheet.header.get(column)), |line| line.get(column).to_owned())
+        let is_brightspaces = sheet.lines.iter().all(|line| line.cells.last().is_some_and(|cell| cell == "#"));
+        let text_of =
+            |line: &Line| if is_brightspaces { without_hash(line.get(column)) } else { line.get(column) }.to_owned();
+        Self::new(sheet, quoted(sheet.header.get(column)), text_of)
     }
 
     /// The given and the family name joined, in that order and in the other. Without such headers, the first two columns.
     pub(super) fn of_names(sheet: &Sheet) -> [Self; 2] {
-        let given = sheet.first_column(&GIVEN_NAME).unwrap_or(0);
-        let family = sheet.first_column(&FAMILY_NAME).unwrap_or(1);
+        let (given, family) = PersonColumns::of(sheet).name_parts.unwrap_or((0, 1));
         let joined = |first: usize, second: usize| {
             Self::new(sheet, "the name".to_owned(), |line| format!("{} {}", line.get(first), line.get(second)))
         };
         [joined(given, family), joined(family, given)]
     }
 
-    /// Those of the ids that it has, each with all its lines. Letter case does not matter.
+    /// Those of the ids that it has, each with all its lines. Letter case does not matter, and nor do
+    /// apostrophes, which Moodle leaves out of the names of files.
     fn find<'a>(&self, ids: &BTreeSet<&'a str>) -> Vec<(&'a str, Vec<usize>)> {
         let mut lines: HashMap<String, Vec<usize>> = HashMap::new();
         for (line, id) in self.ids.iter().enumerate().filter(|(_, id)| !id.is_empty()) {
-            lines.entry(folded(id)).or_default().push(line);
+            lines.entry(comparable(id)).or_default().push(line);
         }
-        ids.iter().filter_map(|&id| Some((id, lines.get(&folded(id))?.clone()))).collect()
+        ids.iter().filter_map(|&id| Some((id, lines.get(&comparable(id))?.clone()))).collect()
     }
+}
+
+fn comparable(id: &str) -> String {
+    folded(id).replace(['\'', '’'], "")
 }
 
 /// Each of these columns, also with `Family, Given` turned round; and the given and family names joined.
@@ -83,6 +94,10 @@ pub(crate) fn best_match<'k, 'a>(
     let mut candidates: Vec<_> = keys.iter().map(|key| (key, key.find(ids))).collect();
     candidates.sort_by_key(|(_, found)| Reverse(found.len()));
     let Some(((key, found), others)) = candidates.split_first().filter(|((_, found), _)| !found.is_empty()) else {
+        if let Some(fault) = keys.iter().filter_map(|key| key.fault.clone()).find(|fault| fault.kind == Kind::Identity)
+        {
+            return Err(fault);
+        }
         let example = quoted(ids.first().unwrap_or(&""));
         let error =
             Diagnostic::error(Kind::Identity, format!("no student matches: no column holds ids such as {example}"));
@@ -92,7 +107,10 @@ pub(crate) fn best_match<'k, 'a>(
         let error = Diagnostic::error(Kind::Identity, format!("the match is ambiguous, as {cause}"));
         error.at(sheet.place(line)).with_advice(advice)
     };
-    if let Some((rival, _)) = others.iter().find(|(_, other)| other.len() == found.len() && other != found) {
+    let lines_by_id: HashMap<&str, &Vec<usize>> = found.iter().map(|(id, lines)| (*id, lines)).collect();
+    let disagrees = |(id, lines): &(&str, Vec<usize>)| lines_by_id.get(id).is_some_and(|&ours| ours != lines);
+    if let Some((rival, _)) = others.iter().find(|(_, other)| other.len() == found.len() && other.iter().any(disagrees))
+    {
         let cause = format!("{} and {} fit equally well and disagree", key.description, rival.description);
         return Err(ambiguous(&sheet.header, cause, "remove one"));
     }

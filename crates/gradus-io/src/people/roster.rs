@@ -1,19 +1,24 @@
 //! A table of everyone in a course.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, quoted};
 use gradus_core::records::{Id, Person};
 
-use super::columns::{IDS, is_student, person};
+use super::columns::{IDS, PersonColumns, is_student, turned_round};
 use super::matching::{Key, best_match, keys};
 use crate::cells::{self, folded};
 use crate::error::InputError;
-use crate::file::{Cursor, Held, RawTable, Sheet, open_table};
+use crate::file::{Cursor, Held, Line, RawTable, Sheet, open_table};
 use crate::findings::{Findings, in_file};
-use crate::schema::stem;
+use crate::gradebook;
+
+/// A table is a roster if it has an address in one of this many rows under its header.
+const MAX_ROWS_TO_ADDRESS: usize = 10;
+/// Headers of ids that no two students share.
+const UNIQUE_IDS: [&str; 6] = ["id", "student_id", "user_id", "username", "student_number", "orgdefinedid"];
 
 /// One row of a roster.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,15 +59,22 @@ pub(crate) fn read(
         let error = Diagnostic::error(Kind::Column, "no header was found").at(in_file(path));
         error.with_advice("put `id`, `email` or `name` above the students")
     })?;
-    let sheet = Sheet::read(header, findings);
-    let group_column = sheet.names.iter().position(|name| ["group", "team"].contains(&stem(name)));
+    let mut sheet = Sheet::read(header, findings);
+    let columns = PersonColumns::of(&sheet);
+    drop_repeats(&mut sheet, &columns);
 
-    let roster = if known_ids.is_empty() {
-        read_lines(&sheet, &usual_key(&sheet), group_column, known_ids, findings)?
-    } else {
-        let keys = keys(&sheet, (0..sheet.names.len()).filter(|&column| Some(column) != group_column));
-        read_lines(&sheet, best_match(&sheet, &keys, known_ids)?.key, group_column, known_ids, findings)?
+    let usual_key = usual_key(&sheet, &columns);
+    let keys = keys(&sheet, (0..sheet.names.len()).filter(|&column| Some(column) != columns.group));
+    let by_address = columns.address.map(|column| Key::of_column(&sheet, column)).filter(|key| {
+        // Where files go by both, addresses are the ids, since two students never share one.
+        key.ids.iter().any(|id| known_ids.contains(id.as_str())) && key.ids.iter().all(|id| !id.is_empty())
+    });
+    let key = match &by_address {
+        _ if known_ids.is_empty() => &usual_key,
+        Some(key) if known_ids.iter().any(|id| !cells::is_address(id)) && has_names(&sheet, &columns, known_ids) => key,
+        _ => best_match(&sheet, &keys, known_ids)?.key,
     };
+    let roster = read_lines(&sheet, key, &columns, known_ids, findings)?;
     if roster.students.is_empty() {
         let error = Diagnostic::error(Kind::Missing, "the roster has no student").at(in_file(path));
         return Err(error.with_advice("add them under the header"));
@@ -70,17 +82,56 @@ pub(crate) fn read(
     Ok(roster)
 }
 
+/// The first row with a known header for ids, or else the row above the first address.
 fn find_header(table: &RawTable) -> Option<Cursor<'_>> {
     let has_ids = |row: &Cursor<'_>| row.names().iter().any(|name| IDS.contains(&name.as_str())).then_some(());
-    table.find(has_ids).map(|(header, ())| header)
+    let above_addresses = || {
+        let has_address = |row: &Cursor<'_>| row.cells().any(cells::is_address);
+        let header = table.likely_header().filter(|header| !has_address(header))?;
+        let mut below = table.likely_header()?;
+        (0..MAX_ROWS_TO_ADDRESS).any(|_| below.advance() && has_address(&below)).then_some(header)
+    };
+    table.find(has_ids).map(|(header, ())| header).or_else(above_addresses)
 }
 
-/// The best column of ids that is filled for most students.
-fn usual_key(sheet: &Sheet) -> Key {
-    let columns: Vec<usize> = IDS.iter().filter_map(|name| sheet.column(name)).collect();
-    let mostly_filled = columns.iter().find(|&&column| 2 * sheet.filled(column).count() > sheet.lines.len());
-    let column = mostly_filled.or(columns.first()).copied().unwrap_or_default();
-    if sheet.names[column] == "first_name" {
+/// Whether any of the ids is the name of someone in the table.
+fn has_names(sheet: &Sheet, columns: &PersonColumns, ids: &BTreeSet<&str>) -> bool {
+    let names: HashSet<String> = sheet.lines.iter().map(|line| folded(&turned_round(&columns.name(line)))).collect();
+    ids.iter().any(|id| names.contains(&folded(&turned_round(id))))
+}
+
+/// A student may be listed once for each section. Rows are one student's if they have the same address, name and group.
+fn drop_repeats(sheet: &mut Sheet, columns: &PersonColumns) {
+    let ids: Vec<usize> =
+        columns.address.into_iter().chain(UNIQUE_IDS.iter().filter_map(|name| sheet.column(name))).collect();
+    let identity = |line: &Line| {
+        let ids: Vec<String> = ids.iter().map(|&column| folded(line.get(column))).collect();
+        ids.iter().any(|id| !id.is_empty()).then(|| (ids, folded(&columns.name(line))))
+    };
+    let in_groups: HashSet<_> =
+        sheet.lines.iter().filter(|line| !line.get(columns.group).is_empty()).filter_map(identity).collect();
+    let mut seen = HashSet::new();
+    sheet.lines.retain(|line| {
+        let Some(identity) = identity(line) else { return true };
+        let group = line.get(columns.group);
+        let has_group_elsewhere = group.is_empty() && in_groups.contains(&identity);
+        !has_group_elsewhere && seen.insert((identity, group.to_owned()))
+    });
+}
+
+/// The best column of ids that is filled for most students. Addresses go before names.
+fn usual_key(sheet: &Sheet, columns: &PersonColumns) -> Key {
+    let is_name = |column: &usize| {
+        columns.full_name == Some(*column) || columns.name_parts.is_some_and(|(given, _)| given == *column)
+    };
+    // A worksheet's first column has numbers that hold for one assignment.
+    let is_worksheet = gradebook::is_worksheet(sheet) && columns.address.is_some();
+    let known = IDS.iter().filter_map(|name| sheet.column(name)).filter(|&column| !is_worksheet || column > 0);
+    let (names, ids): (Vec<usize>, Vec<usize>) = known.partition(is_name);
+    let candidates: Vec<usize> = ids.into_iter().chain(columns.address).chain(names).collect();
+    let mostly_filled = candidates.iter().find(|&&column| 2 * sheet.filled(column).count() > sheet.lines.len());
+    let column = mostly_filled.or(candidates.first()).copied().unwrap_or_default();
+    if columns.name_parts.is_some() && is_name(&column) {
         let [given_name_first, _] = Key::of_names(sheet);
         given_name_first
     } else {
@@ -91,10 +142,13 @@ fn usual_key(sheet: &Sheet) -> Key {
 fn read_lines(
     sheet: &Sheet,
     key: &Key,
-    group_column: Option<usize>,
+    columns: &PersonColumns,
     known_ids: &BTreeSet<&str>,
     findings: &mut Findings,
 ) -> Result<Roster, Diagnostic> {
+    if let Some(fault) = &key.fault {
+        return Err(fault.clone());
+    }
     let known_spellings: HashMap<String, &str> = known_ids.iter().map(|&id| (folded(id), id)).collect();
     let mut group_spellings = HashMap::new();
     let mut seen = BTreeSet::new();
@@ -103,7 +157,7 @@ fn read_lines(
         let mut fail = |kind: Kind, message: String, advice: &str| {
             findings.add(Diagnostic::error(kind, message).at(sheet.place(line)).with_advice(advice));
         };
-        let group = cells::id(line.get(group_column)).map_err(|error| error.at(sheet.place(line)))?.into_owned();
+        let group = cells::id(line.get(columns.group)).map_err(|error| error.at(sheet.place(line)))?.into_owned();
         let first_spelling = group_spellings.entry(folded(&group)).or_insert_with(|| group.clone());
         if *first_spelling != group {
             let message = format!("the groups {} and {} may be one", quoted(first_spelling), quoted(&group));
@@ -116,7 +170,7 @@ fn read_lines(
         }
 
         let id = known_spellings.get(&folded(id)).copied().unwrap_or(id);
-        let person = person(sheet, line, id);
+        let person = columns.person(line, id);
         if person != Person::default() {
             roster.people.insert(id.into(), person);
         }

@@ -166,6 +166,35 @@ impl Rows {
         }
     }
 
+    /// Gives people other ids, wherever they stand.
+    pub fn rename(&mut self, ids: &HashMap<Name, Name>) {
+        if ids.is_empty() {
+            return;
+        }
+        let renamed = |name: Name| ids.get(&name).copied().unwrap_or(name);
+        for row in &mut self.rows {
+            for name in [&mut row.submission, &mut row.grader, &mut row.given_by, &mut row.author] {
+                *name = renamed(*name);
+            }
+        }
+        let works = std::mem::take(&mut self.works).into_iter();
+        self.works = works.map(|((assignment, submission), work)| ((assignment, renamed(submission)), work)).collect();
+        for (&old, &new) in ids {
+            if let Some(person) = self.people.remove(&self.names[old as usize]) {
+                self.people.entry(Arc::clone(&self.names[new as usize])).or_default().update(&person);
+            }
+        }
+        // The old spellings would look like second ids.
+        for &old in ids.keys() {
+            self.indices.remove(&self.names[old as usize]);
+        }
+    }
+
+    /// The ids that are still in use.
+    pub fn ids(&self) -> impl Iterator<Item = &Id> {
+        self.names.iter().filter(|name| self.indices.contains_key(*name))
+    }
+
     /// Adds an entry. One with no grade is listed as skipped, and still shows that its submission exists.
     pub fn add(&mut self, entry: Entry<'_>, findings: &mut Findings) {
         let Some(mut row) = self.list(&entry, findings).filter(|row| row.submission != NO_NAME) else { return };

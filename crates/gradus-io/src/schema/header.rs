@@ -1,7 +1,8 @@
 //! Matches a row of headers to the columns of a kind of table.
 
 use super::names::{PERSON, stem};
-use crate::file::{RawTable, column_name};
+use crate::file::RawTable;
+use crate::mapping::columns_called;
 
 /// No grade depends on these columns, so two of one kind stop nothing: the second is named as not read.
 const DESCRIPTIVE: [&str; 5] = ["comment", "name", "email", "submission_name", "grader_name"];
@@ -40,11 +41,19 @@ impl<const N: usize> Schema<N> {
     /// The caller's choice comes first, then our own name, then an everyday one. Required columns go before the rest.
     pub(super) fn header(&self, names: &[String], chosen: &[(String, String)]) -> Header<N> {
         let mut header = Header { positions: [None; N], ambiguous: None };
-        for column in 0..N {
-            for (_, given) in chosen.iter().filter(|(ours, _)| ours == self.name_of(column)) {
-                self.claim(&mut header, column, names, |name| name == column_name(given.trim()));
+        let mut names = names.to_vec();
+        let called: Vec<Vec<usize>> = chosen.iter().map(|(_, key)| columns_called(key, &names)).collect();
+        for ((ours, _), positions) in chosen.iter().zip(called) {
+            let column = (0..N).find(|&column| self.name_of(column) == ours);
+            if let Some(column) = column.filter(|&column| header.positions[column].is_none()) {
+                self.settle(&mut header, column, positions.clone());
+            }
+            // What is chosen for one thing is not taken for another by its name.
+            if column.is_some() || ours == "ignore" {
+                positions.into_iter().for_each(|position| names[position].clear());
             }
         }
+        let names = &names;
         let (required, optional): (Vec<usize>, Vec<usize>) = (0..N).partition(|&column| self.is_required(column));
         self.claim_by_name(&mut header, &required, names);
         self.claim_people(&mut header, &required, names);
@@ -79,7 +88,11 @@ impl<const N: usize> Schema<N> {
             return;
         }
         let is_candidate = |&position: &usize| !header.positions.contains(&Some(position)) && fits(&names[position]);
-        let positions: Vec<usize> = (0..names.len()).filter(is_candidate).collect();
+        let positions = (0..names.len()).filter(is_candidate).collect();
+        self.settle(header, column, positions);
+    }
+
+    fn settle(&self, header: &mut Header<N>, column: usize, positions: Vec<usize>) {
         header.positions[column] = positions.first().copied();
         if positions.len() > 1 && !DESCRIPTIVE.contains(&self.name_of(column)) {
             header.ambiguous.get_or_insert(AmbiguousColumn { name: self.name_of(column), positions });
@@ -95,6 +108,15 @@ impl<const N: usize> Schema<N> {
     /// Whether these names are a header of this kind of table.
     pub fn accepts(&self, names: &[String], chosen: &[(String, String)]) -> bool {
         self.missing(&self.header(names, chosen)).is_empty()
+    }
+
+    /// Our name for each of a header's columns that is read.
+    pub fn names_taken(&self, names: &[String], chosen: &[(String, String)]) -> Vec<Option<&'static str>> {
+        let mut taken = vec![None; names.len()];
+        for (column, position) in self.header(names, chosen).positions.into_iter().enumerate() {
+            position.into_iter().for_each(|position| taken[position] = Some(self.name_of(column)));
+        }
+        taken
     }
 
     /// Whether a table has such a header.

@@ -5,4 +5,6 @@ mod names;
 mod reader;
 
 pub(crate) use self::header::Schema;
-pub(crate) use self::names::{ADDRESS, ASSIGNMENT, COMMENT, GRADE, GRADER, NAME, RESULT_COLUMNS, SUBMISSION, stem};
+pub(crate) use self::names::{
+    ADDRESS, ASSIGNMENT, COMMENT, CRITERION, GRADE, GRADER, NAME, RESULT_COLUMNS, SUBMISSION, stem,
+};

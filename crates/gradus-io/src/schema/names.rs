@@ -32,6 +32,19 @@ pub(super) const PERSON: &[&str] =
     &["student", "name", "full_name", "id", "user", "username", "email", "email_address"];
 pub(crate) const NAME: &[&str] = &["name", "full_name", "student_name"];
 pub(crate) const ADDRESS: &[&str] = &["email", "email_address", "e_mail"];
+pub(crate) const CRITERION: &[&str] = &[
+    "criterion",
+    "rubric_criterion",
+    "rubric_item",
+    "dimension",
+    "aspect",
+    "kriterium",
+    "critère",
+    "criterio",
+    "critério",
+    "criterium",
+    "kriteeri",
+];
 pub(crate) const COMMENT: &[&str] = &["comment", "comments", "feedback"];
 
 /// What gradus writes beside a grade, in the tables that may come back as input.
@@ -52,6 +65,8 @@ pub(crate) const RESULT_COLUMNS: &[&str] = &[
     "evidence",
     "reasons",
     "name",
+    "verdict",
+    "participants",
 ];
 
 /// A column's name without what only qualifies it: `reviewer_id` is `reviewer`, and `score_(of_10)` is `score`.

@@ -8,6 +8,7 @@ use gradus_core::diagnostic::{Kind, Place, Remedy, listed, quoted};
 use super::header::{AmbiguousColumn, Header, Schema};
 use crate::file::{Cursor, Held, RawTable, open_table};
 use crate::findings::{Findings, in_file};
+use crate::mapping::{ColumnRole, chosen_roles};
 use crate::options::ReadOptions;
 
 impl<const N: usize> Schema<N> {
@@ -21,13 +22,15 @@ impl<const N: usize> Schema<N> {
         mut visit: impl FnMut(u32, [&str; N], &mut Findings) -> Result<(), Diagnostic>,
     ) {
         let Some((cursor, header)) = findings.check(self.find_header(table, chosen)) else { return };
+        let taken = self.names_taken(&cursor.names(), chosen);
+        findings.note_choices(chosen, &cursor.names(), |role, column| role == "ignore" || taken[column] == Some(role));
         if let Some(AmbiguousColumn { name, positions }) = header.ambiguous {
             let headers = listed(positions.iter().map(|&position| cursor.cell(Some(position))));
             let error = Diagnostic::error(Kind::Column, format!("two columns could be `{name}` ({headers})"));
             let remedy = Remedy::ChooseColumn(name.to_owned());
             return findings.add(error.at(cursor.place()).with_advice("remove one").with_remedy(remedy));
         }
-        self.describe_columns(&cursor, &header.positions, findings);
+        self.describe_columns(&cursor, &header.positions, chosen, findings);
         cursor.each_row(findings, |row, findings| {
             visit(row.row, header.positions.map(|position| row.cell(position)), findings)
         });
@@ -89,12 +92,20 @@ impl<const N: usize> Schema<N> {
     }
 
     /// Says which columns are not read, and which go by another name than ours.
-    fn describe_columns(&self, header: &Cursor<'_>, positions: &[Option<usize>; N], findings: &mut Findings) {
+    fn describe_columns(
+        &self,
+        header: &Cursor<'_>,
+        positions: &[Option<usize>; N],
+        chosen: &[(String, String)],
+        findings: &mut Findings,
+    ) {
         let names = header.names();
+        let chosen_roles = chosen_roles(chosen, &names);
         let file = in_file(&header.table.path);
         let is_unread = |&position: &usize| {
             let name = names[position].as_str();
-            !name.is_empty() && !positions.contains(&Some(position)) && !self.tolerated.contains(&name)
+            let is_meant = chosen_roles[position] == Some(ColumnRole::Ignored);
+            !is_meant && !name.is_empty() && !positions.contains(&Some(position)) && !self.tolerated.contains(&name)
         };
         let unread = listed((0..names.len()).filter(is_unread).map(|position| header.cell(Some(position))));
         if !unread.is_empty() {

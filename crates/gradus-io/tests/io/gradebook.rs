@@ -70,3 +70,55 @@ fn students_whose_ids_the_gradebook_lacks_are_found_by_name_unless_two_share_one
     assert_eq!(filled.changes.rows().next().unwrap()[4].text(), Some("Bo Roy"));
     assert!(gradebook(MOODLE).fill(&grades, &people("Bo Roy")).is_err());
 }
+
+fn warnings(gradebook: &Gradebook, grades: &[GradebookGrade]) -> String {
+    gradebook.fill(grades, &BTreeMap::new()).unwrap().diagnostics.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn each_platforms_column_is_found_by_its_whole_name_with_its_maximum() {
+    for (header, row, filled) in [
+        (
+            "Username,Essay 2 Points Grade <Numeric MaxPoints:10>,Essay Points Grade <Numeric MaxPoints:40 Weight:5>,End-of-Line Indicator",
+            "#ada,,,#",
+            "#ada,,24.00,#",
+        ),
+        ("Username\tEssay 2 [Total Pts: 10] |71\tEssay [Total Pts: 40 Score] |72", "ada\t\t", "ada\t\t24.00"),
+        ("Student,ID,Section,Essay\nPoints Possible,,,40", "Ada,ada,A,", "Ada,ada,A,24.00"),
+        (
+            "Nimi,Tunnus,Työpaja: Essay (työ) (Pisteet),Työpaja: Essay (arviointi) (Pisteet)",
+            "Ada,ada,-,-",
+            "Ada,ada,12.00,-",
+        ),
+    ] {
+        let mut book = gradebook(&format!("{header}\n{row}\n"));
+        book.convert = true;
+        assert_eq!(written(&book, &[grade("ada", 12.0)]), format!("{header}\n{filled}\n"));
+    }
+}
+
+#[test]
+fn what_an_upload_would_override_or_drop_is_said() {
+    assert!(warnings(&gradebook(MOODLE), &[grade("ada@example.org", 1.0)]).contains("overridden"));
+    assert_eq!(warnings(&gradebook(MOODLE), &[grade("ada@example.org", 1.0), grade("bo@example.org", 2.0)]), "");
+
+    let mut in_words = gradebook("Identifier,Full name,Grade,Scale\nParticipant 1,Ada,,Weak   Very good\n");
+    let mut grade = grade("Ada", 1.0);
+    let error = in_words.fill(&[grade.clone()], &BTreeMap::new()).unwrap_err();
+    assert!(error.to_string().contains("`Weak`, `Very good`"), "{error}");
+    in_words.letters = true;
+    grade.letter = Some("Very good".to_owned());
+    assert!(written(&in_words, &[grade]).contains("Ada,Very good,"));
+}
+
+#[test]
+fn a_gradebook_keeps_its_encoding() {
+    let mut book = Gradebook::new("book.csv");
+    book.held.insert("book.csv", &b"Student,ID,Section,Essay (1)\nJos\xe9 M\xfcller,7,A,\n"[..]);
+    assert!(
+        book.fill(&[grade("José Müller", 3.0)], &BTreeMap::new())
+            .unwrap()
+            .bytes
+            .ends_with(b"Jos\xe9 M\xfcller,7,A,3.00\n")
+    );
+}

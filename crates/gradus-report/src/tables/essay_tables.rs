@@ -6,9 +6,10 @@ use gradus_io::{Cell, Table};
 
 /// The name under which the scorer reviews.
 const SCORER: &str = "essay-scorer";
-const GRADE_COLUMNS: [&str; 8] = ["id", "grade", "low", "high", "flags", "source", "evidence", "reasons"];
+const GRADE_COLUMNS: [&str; 9] =
+    ["id", "grade", "low", "high", "flags", "source", "evidence", "reasons", "participants"];
 
-/// `id,grade,low,high,flags,source,evidence,reasons`: a row for each submission.
+/// `id,grade,low,high,flags,source,evidence,reasons,participants`: a row for each submission.
 pub fn grades(assignment: &AssignmentResult) -> Table<'_> {
     Table::new(GRADE_COLUMNS, assignment.iter().map(submission_row))
 }
@@ -59,7 +60,7 @@ pub(crate) fn examples_apart(assignment: &AssignmentResult) -> impl Iterator<Ite
     assignment.record().examples.iter().filter(|example| assignment.submission(&example.id).is_none())
 }
 
-fn submission_row(work: SubmissionRef<'_>) -> [Cell<'_>; 8] {
+fn submission_row(work: SubmissionRef<'_>) -> [Cell<'_>; 9] {
     let submission = work.submission;
     let evidence: Vec<&str> = submission.flags.iter().map(|flag| flag.evidence.as_str()).collect();
     let reasons = work.suggestion().map(|suggestion| suggestion.reasons.join("; "));
@@ -72,10 +73,21 @@ fn submission_row(work: SubmissionRef<'_>) -> [Cell<'_>; 8] {
         submission.source_name().into(),
         evidence.join("; ").into(),
         reasons.unwrap_or_default().into(),
+        work.work().map(|work| work.participants.join(";")).into(),
     ]
 }
 
-fn example_row(example: &ScoredExample) -> [Cell<'_>; 8] {
+fn example_row(example: &ScoredExample) -> [Cell<'_>; 9] {
     let grade = || Cell::from(example.grade);
-    [(*example.id).into(), grade(), grade(), grade(), "".into(), Source::Teacher.name().into(), "".into(), "".into()]
+    [
+        (*example.id).into(),
+        grade(),
+        grade(),
+        grade(),
+        "".into(),
+        Source::Teacher.name().into(),
+        "".into(),
+        "".into(),
+        Cell::Empty,
+    ]
 }

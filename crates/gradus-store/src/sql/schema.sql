@@ -163,7 +163,8 @@ CREATE TABLE submissions (
     submission TEXT NOT NULL,
     title TEXT,
     text TEXT,
-    unread TEXT
+    unread TEXT,
+    participants TEXT -- numbers between spaces
 ) STRICT;
 CREATE INDEX submissions_by_part ON submissions (part);
 

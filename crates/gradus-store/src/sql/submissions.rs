@@ -73,13 +73,14 @@ pub(super) fn insert(connection: &Connection, part: i64, id: &str, submission: &
     let work = submission.work.as_ref();
     execute(
         connection,
-        "INSERT INTO submissions (part, submission, title, text, unread) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO submissions (part, submission, title, text, unread, participants) VALUES (?, ?, ?, ?, ?, ?)",
         params![
             part,
             id,
             work.and_then(|work| work.title.as_deref()),
             work.map(|work| &work.text),
             work.and_then(|work| work.unread.as_deref()),
+            work.map(|work| work.participants.join(" ")),
         ],
     )?;
     for author in &submission.authors {
@@ -134,6 +135,7 @@ fn read_work(row: &Row<'_>) -> Result<Option<Work>> {
     let mut work = Work::new(text);
     work.title = row.get("title")?;
     work.unread = row.get("unread")?;
+    work.participants = row.get::<_, String>("participants")?.split_whitespace().map(str::to_owned).collect();
     Ok(Some(work))
 }
 

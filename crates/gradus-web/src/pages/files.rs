@@ -64,7 +64,8 @@ pub fn upload(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     if request.files.is_empty() {
         return Err(HttpError::invalid("no file was given: choose one"));
     }
-    let upload = Upload::new(std::mem::take(&mut request.files));
+    let mut upload = Upload::new(std::mem::take(&mut request.files));
+    state.course().recall_columns(&mut upload.draft)?;
     let id = state.drafts.insert(Arc::new(upload));
     Ok(Url::new("draft").with("id", id).redirect())
 }

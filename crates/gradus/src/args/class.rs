@@ -6,7 +6,7 @@ use clap::Args;
 use gradus_core::Scale;
 use gradus_core::queue::Policy;
 use gradus_grade::Method;
-use gradus_io::{Labels, MatrixRows, Sources};
+use gradus_io::{Labels, MatrixRows};
 
 use super::values;
 
@@ -34,8 +34,9 @@ pub struct InputArgs {
     /// Grades that are words: bad,good,excellent or A=90,B=80,F=0
     #[arg(long, value_name = "WORDS")]
     pub labels: Option<Labels>,
-    /// Which column is which, as in grader=Reviewer; may be repeated
-    #[arg(long, value_name = "NAME=HEADER", value_parser = |text: &str| values::column(text, &Sources::COLUMNS))]
+    /// What a column holds, as in grader=Reviewer, submission=Presenter, points=Style, grade=Total, comment=Why or
+    /// ignore=Minutes; may be repeated
+    #[arg(long, value_name = "NAME=HEADER", value_parser = values::column_of_reviews)]
     pub column: Vec<(String, String)>,
     /// Who is down the side of a matrix
     #[arg(long, value_parser = values::matrix_rows())]

@@ -48,6 +48,11 @@ pub fn column(text: &str, known_names: &[&str]) -> Result<(String, String), Stri
     Ok((name, header.to_owned()))
 }
 
+/// `NAME=HEADER`, where NAME is the role of a column of reviews.
+pub fn column_of_reviews(text: &str) -> Result<(String, String), String> {
+    column(text, &gradus_io::ColumnRole::CHOICES.iter().map(|&(_, name)| name).collect::<Vec<_>>())
+}
+
 /// A rounding step, with a decimal point or comma.
 pub fn step(text: &str) -> Result<f64, &'static str> {
     match text.replace(',', ".").parse() {

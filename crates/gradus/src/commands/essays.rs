@@ -42,7 +42,7 @@ pub fn run(args: &EssayArgs, global: &GlobalArgs) -> Result<(), Failure> {
     let grades = essay_tables::grades(essays);
     if global.format == Format::Table {
         // The reasons are too long for a line of the terminal.
-        print_columns(&grades, |column| column != "reasons")?;
+        print_columns(&grades, |column| !["reasons", "participants"].contains(&column))?;
     } else {
         print_table(&grades, global.format)?;
     }

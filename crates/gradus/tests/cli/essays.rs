@@ -87,13 +87,13 @@ fn documents_grade_as_their_text_and_an_unreadable_one_keeps_its_row() {
         ("e00044.pdf", pdf(text(3), HELVETICA)),
         ("e00045.html", format!("<title>x</title><p><b>{}</b></p>", text(4)).into()),
         ("e00046.odt", zipped(&[("content.xml", format!("<d><text:p>{}</text:p></d>", text(5)))])),
-        ("x1.pdf", pdf("Words", "<</Type/Font>>")),
+        ("x1.pdf", b"%PDF-1.4 cut short".into()),
         ("x2.pdf", pdf("", HELVETICA)),
         ("x3.docx", b"not a zip".into()),
-        ("x4.txt", b"caf\xe9".into()),
+        ("x4.txt", b"caf\0".into()),
         ("x5.pages", b"?".into()),
-        ("x6.pdf", pdf_with("Words", HELVETICA, ("Form", "/X Do"), "/MediaBox[0 0 2000 800]")),
-        ("x7.pdf", pdf_with("Words", HELVETICA, ("Form", ""), "/Parent 2 0 R")),
+        ("x6.pdf", pdf_with("", HELVETICA, ("Form/BBox[0 0 9 9]", "/X Do /X Do /X Do"), "/MediaBox[0 0 2000 800]")),
+        ("x7.pdf", pdf_with("", HELVETICA, ("Form", ""), "/Parent 2 0 R")),
         (".DS_Store", b"\0".into()),
     ];
     std::fs::create_dir(sandbox.path("in")).unwrap();
@@ -102,6 +102,11 @@ fn documents_grade_as_their_text_and_an_unreadable_one_keeps_its_row() {
     let found = rows(&output.out);
     assert_eq!((&found[..6], found.len()), (&expected[..6], 13));
     assert!(found[6..].iter().all(|row| row["grade"].is_empty() && row["flags"] == "unreadable"), "{}", output.out);
+    assert!(
+        output.err.contains("x6.pdf: it takes too much time or memory"),
+        "a drawing that draws itself: {}",
+        output.err
+    );
     assert!(output.err.contains("may be a scan") && !output.err.contains("panicked"), "{}", output.err);
 }
 

@@ -10,6 +10,7 @@ mod irregular;
 mod lists;
 mod page;
 mod page_drafts;
+mod page_forms;
 mod page_history;
 mod page_names;
 mod page_settings;

@@ -20,7 +20,7 @@ fn write_export(sandbox: &Sandbox, week: u32) -> Vec<Row> {
 }
 
 fn add_export(browser: &Browser, name: &str) {
-    browser.run("document.querySelector('[name=column-0-grader]').value = 'By'");
+    browser.run("document.querySelector('#role-0-1').value = 'grader'");
     browser.fill("[name=name]", name);
     browser.follow("#again");
     browser.assert_shows(&["160 peer reviews", "Skipped: 1", "row 162: it has no grade", "it is a guess"]);

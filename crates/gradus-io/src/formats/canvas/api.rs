@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use gradus_core::Diagnostic;
+use gradus_core::diagnostic::quoted;
 use serde_json::Value;
 
 use super::rubric::{self, Assessed};
@@ -29,16 +30,20 @@ pub(crate) struct ApiFiles {
 
 impl ApiFiles {
     /// Keeps an answer of Canvas's, and gives back any other JSON.
-    pub fn take(&mut self, path: &Path, json: Value) -> Option<Value> {
+    pub fn take(&mut self, path: &Path, json: Value) -> Result<Option<Value>, Diagnostic> {
+        if let Some(message) = refusal_in(&json) {
+            let advice = "log in as the course's teacher, check the numbers in the address, and save it again";
+            return Err(incomplete(path, &format!("this is Canvas's refusal, {}", quoted(&message)), advice));
+        }
         let path = path.to_owned();
         if json[0].get("asset_id").is_some() && json[0].get("assessor_id").is_some() {
             self.allocations.push(Answer { path, json });
         } else if json.get("assessments").or(json.get("points_possible")).is_some() {
             self.rubrics.push(Answer { path, json });
         } else {
-            return Some(json);
+            return Ok(Some(json));
         }
-        None
+        Ok(None)
     }
 
     fn check_complete(&self) -> Result<(), Diagnostic> {
@@ -78,6 +83,16 @@ impl ApiFiles {
         }
         Ok(())
     }
+}
+
+/// Canvas's own words, in an answer that holds nothing else of use.
+fn refusal_in(answer: &Value) -> Option<String> {
+    let errors = &answer["errors"];
+    let message = [&errors[0]["message"], &errors["message"], &errors[0], errors, &answer["message"]]
+        .into_iter()
+        .find_map(Value::as_str);
+    let has_rows = answer.as_object()?.iter().any(|(key, value)| key != "errors" && value.is_array());
+    message.filter(|_| !has_rows).map(str::to_owned)
 }
 
 fn name_of(user: &Value) -> &str {

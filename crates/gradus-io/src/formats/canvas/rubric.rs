@@ -58,10 +58,18 @@ fn points_of(assessment: &Value, criteria: &[Criterion]) -> (Vec<Points>, Vec<Po
     (summed, commented)
 }
 
-fn role_and_grade(assessment: &Value) -> (Role, Grade) {
-    let score = assessment["score"].as_f64().map(Into::into).ok_or_else(|| "it has comments and no points".to_owned());
+/// Canvas stores any number that is typed, and nobody can correct a cell of JSON, so one that is off the scale is skipped.
+fn role_and_grade(assessment: &Value, top: Option<f64>) -> (Role, Grade) {
+    let score = match (assessment["score"].as_f64(), top.filter(|&top| top > 0.0)) {
+        (None, _) => Err("it has comments and no points".to_owned()),
+        (Some(score), Some(top)) if !(0.0..=top).contains(&score) => {
+            Err(format!("its {score} points are outside 0..{top}"))
+        }
+        (Some(score), _) => Ok(score.into()),
+    };
     match assessment["assessment_type"].as_str().unwrap_or_default() {
         "peer_review" => (Role::Peer, score),
+        "self_assessment" => (Role::Author, score),
         "grading" => (Role::Teacher, score),
         other => {
             let reason =
@@ -121,8 +129,14 @@ pub(super) fn read(
         };
         let assignment = &assignments[&scalar(&assessment["rubric_association_id"])];
         let grader = scalar(&assessment["assessor_id"]);
-        let (role, grade) = role_and_grade(assessment);
+        let (role, grade) = role_and_grade(assessment, rubric["points_possible"].as_f64());
         let (summed, commented) = points_of(assessment, &criteria);
+        let tops = criteria.iter().filter(|criterion| criterion.is_summed).map(|criterion| criterion.top);
+        let above_top = summed.iter().zip(tops).find(|(points, top)| top.is_some() && points.points > *top);
+        let grade = match above_top.filter(|_| grade.is_ok() && !role.is_teachers()) {
+            Some((points, _)) => Err(format!("its points on {} are above the maximum", quoted(&points.criterion))),
+            None => grade,
+        };
         let entry =
             Entry { assignment, role, sequence: sequence_of(assessment), ..Entry::new(0, author, &grader, grade) };
         let mut entry = entry.with_summed_points(summed);

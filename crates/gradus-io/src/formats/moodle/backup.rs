@@ -46,8 +46,8 @@ pub(crate) fn read_backup(
         return Err(incomplete(path, "this archive holds no Moodle workshop", "back up a course that has one"));
     }
     if activities.iter().all(|activity| activity.workshop.submissions.items.is_empty()) {
-        let advice = "make the backup with enrolled users and user data";
-        return Err(incomplete(path, "its workshops have no submissions", advice));
+        let message = "its workshops have no submissions, and only a manager can make a backup with user data";
+        return Err(incomplete(path, message, "save the workshop's grades report page as HTML, and give that"));
     }
     let users = Users::read(members, &activities).map_err(at_file)?;
     users.describe(rows);

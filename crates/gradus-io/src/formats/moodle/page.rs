@@ -10,13 +10,14 @@ use super::report::{Participant, ReceivedGrade, Report, hidden_reviewer, review_
 use crate::cells::{self, one_line};
 use crate::findings::in_file;
 use crate::formats::shared::{bracketed, incomplete};
-use crate::html::is_too_deep;
+use crate::html::{is_too_deep, plain_text};
 
 const MAX_TABLE_BYTES: usize = 256 << 20;
 
 pub(crate) fn parse_page(path: &Path, html: &str) -> Result<Report, Diagnostic> {
     let table = Html::parse_fragment(report_table(path, html)?);
-    let mut report = Report { path: path.to_owned(), participants: Vec::new(), top: None };
+    let mut report =
+        Report { path: path.to_owned(), assignment: heading(html), page_count: page_count(html), ..Report::default() };
     for cell in table.root_element().descendent_elements() {
         match cell.value().name() {
             "th" => report.top = report.top.or(bracketed(&text_of(cell)).map(|(_, top)| top)),
@@ -34,6 +35,18 @@ pub(crate) fn parse_page(path: &Path, html: &str) -> Result<Report, Diagnostic> 
     Ok(report)
 }
 
+/// The workshop's name, which is the page's first heading.
+fn heading(html: &str) -> String {
+    let from_start = html.find("<h1").map_or("", |start| &html[start..]);
+    from_start.split_once("</h1>").map(|(heading, _)| one_line(&plain_text(heading))).unwrap_or_default()
+}
+
+/// The highest number in the bar that leads to the report's other pages.
+fn page_count(html: &str) -> usize {
+    let numbers = html.split("data-page-number=\"").skip(1).filter_map(|rest| rest.split('"').next()?.parse().ok());
+    numbers.max().unwrap_or(1)
+}
+
 /// The markup of the report's table alone, since the rest of a page can be large and deep.
 fn report_table<'a>(path: &Path, html: &'a str) -> Result<&'a str, Diagnostic> {
     let is_report = |table: &&str| table.split(['>', '<']).nth(1).is_some_and(|tag| tag.contains("grading-report"));
@@ -46,7 +59,7 @@ fn report_table<'a>(path: &Path, html: &'a str) -> Result<&'a str, Diagnostic> {
         from_table.split_once("</table>").ok_or_else(|| incomplete(path, "the page is cut short", "save it again"))?;
     if table.len() > MAX_TABLE_BYTES || is_too_deep(table) {
         let error = Diagnostic::error(Kind::TooLarge, "a report may have 256 MiB, nested 256 deep").at(in_file(path));
-        return Err(error.with_advice("give the course's backup instead"));
+        return Err(error.with_advice("list fewer students on a page"));
     }
     Ok(table)
 }

@@ -34,7 +34,7 @@ pub(crate) fn parse_pasted(sheet: &Sheet) -> Result<Report, Diagnostic> {
         participant.reviews.extend(review);
     }
     let top = bracketed(sheet.header.get(total_column)).map(|(_, top)| top);
-    Ok(Report { path: sheet.path.clone(), participants, top })
+    Ok(Report { path: sheet.path.clone(), participants, top, ..Report::default() })
 }
 
 fn participant_in(line: &Line) -> Participant {

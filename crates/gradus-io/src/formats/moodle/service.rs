@@ -25,7 +25,7 @@ pub(crate) fn parse_service_answer(path: &Path, answer: &Value, findings: &mut F
         findings.add(warning.at(in_file(path)).with_advice("fetch the other pages too"));
     }
     let participants = entries.iter().map(participant).collect::<Option<_>>().ok_or_else(|| hidden_reviewer(path))?;
-    Ok(Report { path: path.to_owned(), participants, top: None })
+    Ok(Report { path: path.to_owned(), participants, ..Report::default() })
 }
 
 fn number(value: &Value) -> Option<f64> {

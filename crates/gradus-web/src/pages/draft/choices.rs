@@ -1,12 +1,13 @@
 //! The teacher's choices on how to read dropped files, from the fields of the draft's form.
 //!
 //! A field about one file has that file's index in its name, as in `sheet-0` and `column-0-grader`. The same field
-//! without an index holds for every file that has none of its own.
+//! without an index holds for every file that has none of its own. `role-0` is repeated, once for each column of a
+//! table of reviews, beside `key-0`, which says which column that is.
 
 use std::path::Path;
 
 use gradus_course::{Draft, MissingReviews};
-use gradus_io::{Content, FileOptions, MatrixRows, Sources};
+use gradus_io::{ColumnRole, Content, FileOptions, Mapping, MatrixRows, Sources};
 
 use crate::http_error::{HttpError, HttpResult};
 use crate::request::Request;
@@ -27,6 +28,21 @@ pub(super) const LEFT_OUT: &str = "Leave it out";
 /// Who can be in a matrix's rows, each with its value in the field `side`.
 pub(super) const MATRIX_ROWS: [(MatrixRows, &str); 2] =
     [(MatrixRows::Graders, "graders"), (MatrixRows::Authors, "authors")];
+/// What a column of reviews can hold, in the order of its menu.
+pub(super) const ROLES: [(ColumnRole, &str); 12] = [
+    (ColumnRole::Grader, "Who reviews"),
+    (ColumnRole::Reviewed, "Who is reviewed"),
+    (ColumnRole::Points, "A criterion's points"),
+    (ColumnRole::Grade, "The whole grade"),
+    (ColumnRole::Comment, "A comment"),
+    (ColumnRole::Time, "The time"),
+    (ColumnRole::Round, "The round"),
+    (ColumnRole::Ignored, "Nothing"),
+    (ColumnRole::PointsForPerson, "Points for the one it names"),
+    (ColumnRole::CriterionName, "The criterion's name"),
+    (ColumnRole::Authors, "The group's members"),
+    (ColumnRole::GraderKind, "Peer, self or teacher"),
+];
 /// The values of the field `missing`. Blank leaves it to gradus.
 const MISSING_REVIEWS: [(MissingReviews, &str); 2] =
     [(MissingReviews::Keep, "keep"), (MissingReviews::Withdraw, "withdraw")];
@@ -46,6 +62,10 @@ pub(super) struct FileChoices<'a> {
     /// The columns that a header can be chosen for.
     pub columns: &'static [&'static str],
     pub options: FileOptions,
+    /// How it is read, if it is a table of reviews whose columns can be chosen.
+    pub mapping: Option<Mapping>,
+    /// Whether its columns are those of an earlier file.
+    pub is_recalled: bool,
 }
 
 impl<'a> FileChoices<'a> {
@@ -59,6 +79,7 @@ impl<'a> FileChoices<'a> {
         let is_of_essays = files.iter().any(|file| !file.is_left_out && is_for_essays(file.kind()));
         for file in files.iter_mut().filter(|file| !file.is_left_out) {
             file.choose_columns(request, is_of_essays);
+            file.choose_roles(request, upload);
         }
         files
     }
@@ -76,6 +97,8 @@ impl<'a> FileChoices<'a> {
             headers: outline.headers.clone(),
             columns: &[],
             options: FileOptions::default(),
+            mapping: None,
+            is_recalled: false,
         };
         // A sheet's name may start or end with a space.
         let own_sheet = request.values(&format!("sheet-{index}")).pop().filter(|sheet| !sheet.is_empty());
@@ -114,6 +137,26 @@ impl<'a> FileChoices<'a> {
         }
     }
 
+    /// The menus over a table of reviews. Until they have been shown, an earlier file's choices stand.
+    fn choose_roles(&mut self, request: &Request, upload: &Upload) {
+        if self.kind() != Content::Reviews {
+            return;
+        }
+        let keys = request.values(&format!("key-{}", self.index));
+        let recalled =
+            upload.draft.file_options.get(self.name).filter(|_| keys.is_empty() && self.options.columns.is_empty());
+        if let Some(recalled) = recalled.filter(|_| self.options.sheet.is_none()) {
+            self.options.columns.clone_from(&recalled.columns);
+            self.is_recalled = true;
+        }
+        // The menus of another sheet are left out.
+        let is_same_sheet = request.text(&format!("shown-sheet-{}", self.index))
+            == self.options.sheet.as_deref().unwrap_or_default().trim();
+        let chosen = request.values(&format!("role-{}", self.index)).into_iter().zip(keys);
+        let chosen = chosen.filter(|(role, _)| is_same_sheet && ColumnRole::named(role).is_some());
+        self.options.columns.extend(chosen.map(|(role, key)| (role.to_owned(), key.to_owned())));
+    }
+
     pub fn kind(&self) -> Content {
         self.chosen_kind.unwrap_or(self.guessed_kind)
     }
@@ -137,6 +180,10 @@ impl<'a> FileChoices<'a> {
     }
 }
 
+pub(super) fn role_label(role: &ColumnRole) -> &'static str {
+    ROLES.iter().find(|(other, _)| other == role).map_or("A name or a summary", |(_, label)| label)
+}
+
 fn is_for_essays(kind: Content) -> bool {
     matches!(kind, Content::Essays | Content::ScoredEssays | Content::Material)
 }
@@ -145,6 +192,7 @@ fn is_for_essays(kind: Content) -> bool {
 pub(super) fn chosen_draft(upload: &Upload, files: &[FileChoices<'_>], request: &Request) -> HttpResult<Draft> {
     let mut draft = upload.draft.clone();
     draft.files.clear();
+    draft.file_options.clear();
     for file in files.iter().filter(|file| !file.is_left_out) {
         draft.files.push((file.name.to_owned(), file.kind()));
         if file.options != FileOptions::default() {
@@ -158,8 +206,9 @@ pub(super) fn chosen_draft(upload: &Upload, files: &[FileChoices<'_>], request: 
     draft.missing_reviews = option_of(&MISSING_REVIEWS, request.text("missing")).unwrap_or_default();
     draft.scale = request.scale("min", "max")?;
     draft.teacher_scale = request.scale("teacher-min", "teacher-max")?;
-    let labels = request.optional("labels").map(str::parse).transpose();
-    draft.labels = labels.map_err(HttpError::invalid)?;
+    if !request.values("labels").is_empty() {
+        draft.labels = request.optional("labels").map(str::parse).transpose().map_err(HttpError::invalid)?;
+    }
     Ok(draft)
 }
 

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use askama::Template;
 use axum::response::Response;
 use gradus_course::{Course, Draft, ImportPlan, Target};
-use gradus_io::Content;
+use gradus_io::{ColumnRole, Content};
 
-use self::choices::{FILE_KINDS, FileChoices, LEFT_OUT, MATRIX_ROWS, assignment_names, chosen_draft};
+use self::choices::{
+    FILE_KINDS, FileChoices, LEFT_OUT, MATRIX_ROWS, ROLES, assignment_names, chosen_draft, role_label,
+};
 use self::preview::{Preview, relation, tally};
 use crate::display;
 use crate::http_error::{HttpError, HttpResult};
@@ -41,6 +43,8 @@ struct DraftPage<'a> {
     names: Vec<NameBox>,
     /// Whether the files have peer reviews, and so may have two scales.
     has_reviews: bool,
+    /// The grades in words, as typed or as the course recalls them.
+    labels: String,
 }
 
 /// The box in which an assignment of the files is given its name in the course.
@@ -67,11 +71,14 @@ impl DraftPage<'_> {
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let mut layout = state.layout(request, Some(Tab::Files), Wait::Unnoticed)?;
     let upload = cached_upload(state, request)?;
-    let files = FileChoices::all(&upload, request);
+    let mut files = FileChoices::all(&upload, request);
 
     let mut targets = Vec::new();
     let import = chosen_draft(&upload, &files, request).and_then(|draft| {
         let course = state.course();
+        for file in files.iter_mut().filter(|file| !file.is_left_out && file.kind() == Content::Reviews) {
+            file.mapping = course.mapping(&draft, file.name)?;
+        }
         let import = plan(&course, &draft);
         targets = match &import {
             Ok(import) => import.assignments.iter().map(|planned| planned.target.clone()).collect(),
@@ -91,6 +98,10 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         is_imported_before,
         names: name_boxes(request, &targets),
         has_reviews: files.iter().any(|file| !file.is_left_out && file.kind() == Content::Reviews),
+        labels: match request.values("labels").pop() {
+            Some(typed) => typed.to_owned(),
+            None => upload.draft.labels.as_ref().map(ToString::to_string).unwrap_or_default(),
+        },
         files,
     })
 }
