@@ -179,7 +179,12 @@ fn with_biases_and_note(grades: Grades, consensus: &Consensus) -> Grades {
         let sd = consensus.posterior_variance_of_bias(grader.index()).sqrt();
         Some(Bias::new(consensus.biases[grader.index()], sd))
     });
-    let tempered = consensus.marks.iter().filter(|mark| consensus.tempering(mark).abs() > NOTED_TEMPERING).count();
+    let moves = consensus
+        .marks
+        .iter()
+        .enumerate()
+        .map(|(index, mark)| consensus.tempering(mark) - consensus.unread_bias(index));
+    let tempered = moves.filter(|moved| moved.abs() > NOTED_TEMPERING).count();
     if tempered == 0 {
         return grades;
     }

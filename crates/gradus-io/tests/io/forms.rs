@@ -59,7 +59,7 @@ fn a_form_in_another_language_is_read_by_its_answers() {
 fn the_order_of_two_columns_of_names_never_says_who_reviews_whom() {
     let text = form("Osoba A,Osoba B,Treść", &["Ada,Bo,4", "Bo,Ada,3"]);
     assert_has(&refusal(&table(&text, &[])), &["who is reviewed"]);
-    assert_eq!(grades(&table(&text, &["submission=Osoba A"])), "Bo>Ada=4 Ada>Bo=3");
+    assert_eq!(grades(&table(&text, &["submission=Osoba A", "grader=Osoba B"])), "Bo>Ada=4 Ada>Bo=3");
 }
 
 #[test]

@@ -37,7 +37,9 @@ fn class_with(marks: &[f64]) -> String {
 #[test]
 fn a_cell_that_shows_a_percentage_means_one() {
     let shown_as = |format: &str| {
-        grades(&workbook(|sheet| drop(sheet.write_with_format(1, 2, 0.85, &Format::new().set_num_format(format)))))
+        grades(&workbook(|sheet| {
+            _ = sheet.write_with_format(1, 2, 0.85, &Format::new().set_num_format(format)).unwrap()
+        }))
     };
     assert_eq!(["0%", "0.0 %", "0.00\"%\"", "0.00"].map(shown_as), ["b>a=8.5", "b>a=8.5", "b>a=0.85", "b>a=0.85"]);
     let percent =
@@ -48,10 +50,10 @@ fn a_cell_that_shows_a_percentage_means_one() {
 #[test]
 fn a_formula_counts_only_with_its_result() {
     assert_eq!(
-        grades(&workbook(|sheet| drop(sheet.write_formula(1, 2, "=3+4").unwrap().set_formula_result(1, 2, "7")))),
+        grades(&workbook(|sheet| _ = sheet.write_formula(1, 2, "=3+4").unwrap().set_formula_result(1, 2, "7"))),
         "b>a=7"
     );
-    assert_has(&refusal(&workbook(|sheet| drop(sheet.write_formula(1, 2, "=3+4")))), &["row 2", "formula"]);
+    assert_has(&refusal(&workbook(|sheet| _ = sheet.write_formula(1, 2, "=3+4").unwrap())), &["row 2", "formula"]);
 }
 
 #[test]

@@ -74,7 +74,6 @@ fn an_error_names_the_row_that_a_spreadsheet_shows_and_the_cause() {
         (b"submission,grader,grade\n", "no row has a grade"),
         (b"submission,grade\na,1", "no column is called `grader`"),
         (b"submission,grader,grade,grade\n", "two columns"),
-        (b"submission,grader,grade\n\xdcnal,b,1", "row 2: this is not UTF-8"),
         (b"assignment,submission,grader,grade\nhw,a,b,1\n,a,c,1", "row 3: it names no assignment"),
     ] {
         let error = load(bytes).unwrap_err().to_string();

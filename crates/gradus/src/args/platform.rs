@@ -9,7 +9,7 @@ pub struct ExportArgs {
     /// A grades.csv of `gradus grade`
     #[arg(long, value_name = "FILE")]
     pub grades: PathBuf,
-    /// Canvas's gradebook, or Moodle's gradebook or offline grading worksheet, as CSV
+    /// The gradebook of Moodle, Canvas, Brightspace or Blackboard, or Moodle's offline grading worksheet, as CSV
     #[arg(long, value_name = "FILE")]
     pub gradebook: PathBuf,
     /// Fill in this assignment alone

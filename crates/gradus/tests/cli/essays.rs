@@ -102,11 +102,7 @@ fn documents_grade_as_their_text_and_an_unreadable_one_keeps_its_row() {
     let found = rows(&output.out);
     assert_eq!((&found[..6], found.len()), (&expected[..6], 13));
     assert!(found[6..].iter().all(|row| row["grade"].is_empty() && row["flags"] == "unreadable"), "{}", output.out);
-    assert!(
-        output.err.contains("x6.pdf: it takes too much time or memory"),
-        "a drawing that draws itself: {}",
-        output.err
-    );
+    assert!(found[11]["evidence"].contains("too much time or memory"), "a drawing that draws itself: {:?}", found[11]);
     assert!(output.err.contains("may be a scan") && !output.err.contains("panicked"), "{}", output.err);
 }
 

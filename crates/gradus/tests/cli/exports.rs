@@ -224,6 +224,8 @@ pub fn sandbox() -> Sandbox {
         "canvas-gradebook.csv",
         &(header.to_owned() + &each(1..=40, |id| format!("\"No{id}, Student\",{id},s{id}@example.org,A,,\n"))),
     );
+    let report = page().replace("fullname\">", "fullname\">Student No").replace("<table", "<h1>Essay</h1><table");
+    sandbox.write("report.html", &report);
     sandbox.write("roster.csv", &format!("email\n{}", each(1..=40, |id| format!("s{id}@example.org\n"))));
     sandbox
 }

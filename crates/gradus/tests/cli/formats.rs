@@ -101,7 +101,7 @@ fn nesting_and_size_have_limits() {
     archive.append_data(&mut header, "users.xml", &b"<users/>"[..]).unwrap();
     let sandbox = Sandbox::with(&[]);
     std::fs::write(sandbox.path("huge.mbz"), archive.into_inner().unwrap().finish().unwrap()).unwrap();
-    sandbox.refuses("import huge.mbz", &["1 GiB"]);
+    sandbox.refuses("import huge.mbz", &["256 MiB"]);
     std::fs::write(sandbox.path("other.zip"), zipped(&[("essay.txt", String::new())])).unwrap();
     sandbox.refuses("import other.zip", &["neither a workbook nor a Moodle backup"]);
 }
@@ -134,7 +134,7 @@ fn moodle_skips_weight_zero_takes_overrides_and_never_guesses_a_teacher() {
     std::fs::write(sandbox.path("b"), tar_gz(&members)).unwrap();
     assert_eq!(import(&sandbox, "b").0, "1 9 8.5 teacher, 1 3 0 peer");
     refuses(&workshop("W", "comments", &work), &["`comments`"]);
-    refuses(&workshop("W", "rubric", ""), &["enrolled users"]);
+    refuses(&workshop("W", "rubric", ""), &["only a manager", "report page"]);
     refuses(r#"{"report": {"grades": [{"userid": 1, "reviewedby": [{"userid": 0, "grade": 5}]}]}}"#, &["hidden"]);
     let pasted = "Name,Submission,Grades received,Grade for submission (of 80)\nSOStudent One,Draft,\"64,5 (1)<STStudent Two\",\"64.5\n70\"\n";
     assert_eq!(import_text(pasted, "").0, "Student One teacher 70 teacher, Student One Student Two 64.5 peer");
@@ -211,7 +211,7 @@ fn forms_take_the_latest_answer_a_total_alone_and_a_grid_by_person() {
     let words = "Timestamp,Name,Presenter,Content\n3/4/2026,s1,s2,Good\n3/4/2026,s2,s1,Poor\n";
     refuses(words, &["--labels"]);
     assert_eq!(import_text(words, "--labels poor=1,good=4").0, "s1 s2 1 peer, s2 s1 4 peer");
-    refuses("Timestamp,Email Address,Presenter,Content\n3/4/2026,a@x.org,s2,4\n", &["respondent's name"]);
+    refuses("Timestamp,Email Address,Presenter,Content\n3/4/2026,a@x.org,s2,4\n", &["respondents go by", "--roster"]);
 }
 
 #[test]

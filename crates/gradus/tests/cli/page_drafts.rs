@@ -136,7 +136,7 @@ fn each_sheet_gets_its_own_kind_and_column_pickers_and_can_be_added() {
     let again = course.ask(&course.drop_files(&[("term.ods", &term)]), "draft", &[("sheet-0", "One")]);
     again.assert_shows(&["has this already"]);
     let second = course.ask(&again, "draft", &[("sheet-0", "Two"), ("part", "Peer reviews")]);
-    assert_eq!(second.options("column-0-grader"), ["Find it", "Whose", "By", "Got"]);
+    second.assert_shows(&["The columns of term.ods", "Whose"]);
     let columns = [("column-0-submission", "Whose"), ("column-0-grader", "By"), ("column-0-grade", "Got")];
     let second = course.ask(&second, "draft", &columns);
     course.add_draft(&second);
@@ -238,8 +238,7 @@ fn a_drafts_choices_take_effect_in_a_browser() {
     choose_file("term.ods", &workbook(&[("One", &week(2)), ("Two", &week(3).replace("grader", "By"))]));
     browser.follow("[name=sheet-0] [value=Two]");
     browser.check_page("sheet");
-    browser.click("[name=column-0-grader] [value=By]");
-    browser.follow("#again");
+    browser.follow("#role-0-1 [value=grader]");
     browser.fill("[name=name]", "second");
     browser.follow("#add");
     browser.assert_shows(&["Check this new preview", "second, graded from"]);

@@ -13,8 +13,8 @@ use super::answers::{Answers, IdKind};
 use super::guess::Form;
 use super::named::take_grid_rows_for_people;
 use super::wording::{
-    asks_directly, asks_identity, is_about_respondent, is_only_naming, may_ask_who, names_no_person, names_reviewed,
-    without_numbers, words,
+    asks_directly, asks_identity, asks_own_number, is_about_respondent, is_only_naming, may_ask_who, names_no_person,
+    names_reviewed, without_numbers, words,
 };
 use crate::cells::folded;
 use crate::mapping::ColumnRole;
@@ -32,8 +32,11 @@ pub(super) fn own_columns(form: &Form<'_>) -> Vec<usize> {
     let is_own = |&column: &usize| {
         let name = form.name(column);
         let answers = &form.answers[column];
-        if form.roles[column].is_some() || !answers.could_be_people() {
-            return form.roles[column] == Some(ColumnRole::Grader);
+        if let Some(role) = form.roles[column] {
+            return role == ColumnRole::Grader;
+        }
+        if !answers.could_be_people() {
+            return asks_own_number(name);
         }
         let is_early = first_marks.is_none_or(|first| column < first);
         let is_collected = column == 1 && answers.id_kind() == IdKind::Address && !may_ask_who(name);

@@ -197,6 +197,11 @@ pub(super) fn is_about_respondent(name: &str) -> bool {
     (mentions(name, OWN) || is_who_are_you) && !may_ask_who(name) && !asks_for_comment(name)
 }
 
+/// Whether it asks who is answering, even where the answers are small numbers, as "Your student number" does.
+pub(super) fn asks_own_number(name: &str) -> bool {
+    is_about_respondent(name) && asks_directly(name) && !mentions(name, RATING) && !name.contains("_of_")
+}
+
 /// Whether it asks for a name or an address, and does not say whose.
 pub(super) fn asks_identity(name: &str) -> bool {
     mentions(name, IDENTITY) && !may_ask_who(name)

@@ -108,10 +108,25 @@ impl Reply {
             let action = attribute(html, "action").unwrap();
             let action = action.trim_start_matches("./");
             if action.split(['?', '#']).next() == Some(route) && !html.contains("role=\"search\"") {
-                return Form { action: action.to_owned(), fields: [inputs(html), selections(html)].concat() };
+                let html = format!("{html}{}", self.fields_elsewhere(html));
+                return Form { action: action.to_owned(), fields: [inputs(&html), selections(&html)].concat() };
             }
         }
         panic!("no form for {route} in {}", self.body)
+    }
+
+    /// The `<input>`s and `<select>`s that stand outside a form and say that they belong to it.
+    fn fields_elsewhere(&self, form: &str) -> String {
+        let Some(id) = attribute(form.split('>').next().unwrap(), "id") else { return String::new() };
+        let mut found = String::new();
+        for (start, end) in [("<input", ">"), ("<select", "</select>")] {
+            for field in self.body.split(start).skip(1).map(|rest| rest.split(end).next().unwrap()) {
+                if attribute(field, "form").as_ref() == Some(&id) {
+                    found += &format!("{start}{field}{end}");
+                }
+            }
+        }
+        found
     }
 }
 
