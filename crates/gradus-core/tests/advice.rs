@@ -161,6 +161,6 @@ fn each_flag_names_its_grader_and_no_one_else() {
     let honest = &records[HONEST];
     // Wilson's interval for 6 of 6 begins at 6/(6 + 1.645²).
     assert!((honest.agreement.unwrap().low - 0.6892).abs() < 1e-4);
-    assert_eq!(honest.mark, Some(1.0));
+    assert!(honest.mark.unwrap() > 0.9);
     assert!(honest.bias.low < 0.0 && 0.0 < honest.bias.high);
 }

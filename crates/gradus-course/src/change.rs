@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use gradus_core::records::Id;
+use gradus_core::records::{Adjustment, Id};
 use gradus_core::rounding::tidy;
 use gradus_grade::sort_key;
 use gradus_store::{Decision, Entry, GradeKind, HistoryRow, PastGrade, WorkKey};
@@ -29,6 +29,8 @@ pub struct GradeChange {
     pub now: Option<PastGrade>,
     /// Where the teacher's grade changes: the grade that the student has seen, which stays until it is published anew.
     pub published: Option<PastGrade>,
+    /// Where its adjustments change: all that it had, and all that it has, in words. Either may be empty.
+    pub adjustments: Option<(String, String)>,
 }
 
 impl GradeChange {
@@ -44,6 +46,7 @@ impl GradeChange {
             was: row.was,
             now: row.now,
             published: row.published,
+            adjustments: row.adjustments.clone(),
         }
     }
 
@@ -102,15 +105,19 @@ impl KeptGrades {
 
 /// What `entry` did, which is the last one of `after` and the only one that `before` lacks.
 pub(crate) fn history_of(entry: &Entry, before: &State, after: &State) -> Vec<HistoryRow> {
-    if let Decision::Grade { work, .. } = &after.original(entry).decision {
+    let decision = &after.original(entry).decision;
+    if let Decision::Adjust { work, .. } = decision {
+        return vec![row(GradeKind::Adjustment, work, before, after)];
+    }
+    if let Decision::Grade { work, .. } = decision {
         // A typed grade has a row even if it equals the one before, since its reason belongs in the history.
         return vec![row(GradeKind::Teacher, work, before, after)];
     }
     let mut rows = Vec::new();
     for work in all_work(before).union(&all_work(after)) {
-        for kind in [GradeKind::Teacher, GradeKind::Published] {
+        for kind in [GradeKind::Teacher, GradeKind::Published, GradeKind::Adjustment] {
             let row = row(kind, work, before, after);
-            if row.was != row.now {
+            if row.was != row.now || row.adjustments.as_ref().is_some_and(|(was, now)| was != now) {
                 rows.push(row);
             }
         }
@@ -118,11 +125,14 @@ pub(crate) fn history_of(entry: &Entry, before: &State, after: &State) -> Vec<Hi
     rows
 }
 
-/// The submissions that have a grade of the teacher's or a published one.
+/// The submissions that have a grade of the teacher's, a published one or an adjustment.
 fn all_work(state: &State) -> BTreeSet<WorkKey> {
     let mut all = BTreeSet::new();
     for assignment in state.assignments() {
-        let has_grade = |id: &&Id| assignment.teacher_grade(id).or(assignment.published_grade(id)).is_some();
+        let has_grade = |id: &&Id| {
+            assignment.teacher_grade(id).or(assignment.published_grade(id)).is_some()
+                || !assignment.adjustments(id).is_empty()
+        };
         let graded = assignment.imported.submissions.keys().filter(has_grade);
         all.extend(graded.filter_map(|id| assignment.work_key(id)));
     }
@@ -141,6 +151,13 @@ fn row(kind: GradeKind, work: &WorkKey, before: &State, after: &State) -> Histor
         row.now = new.teacher;
         // A published grade that changes too has a row of its own.
         row.published = new.published.filter(|_| old.published == new.published);
+    } else if kind == GradeKind::Adjustment {
+        let words = |state: &State| {
+            let adjustments = state.by_key(work.assignment).map(|assignment| assignment.adjustments(&work.submission));
+            Adjustment::summary(&adjustments.unwrap_or_default())
+        };
+        row.adjustments = Some((words(before), words(after)));
+        row.published = new.published;
     } else {
         row.was = old.published;
         row.now = new.published;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gradus_core::Records;
-use gradus_core::records::Submission;
+use gradus_core::records::{Id, Submission};
 use gradus_store::{Action, LogLine, Revision, Store};
 
 use crate::error::{CourseError, Result};
@@ -24,6 +24,8 @@ const MAX_REASON_CHARS: usize = 2000;
 pub struct Course {
     store: Store,
     who: String,
+    /// The assistant who makes the changes, if it is not the teacher.
+    assistant: Option<Id>,
     /// The state when the file was last read.
     cached_state: RefCell<Arc<State>>,
 }
@@ -45,12 +47,22 @@ impl Course {
     }
 
     fn new(store: Store) -> Self {
-        Self { store, who: "teacher".to_owned(), cached_state: RefCell::default() }
+        Self { store, who: "teacher".to_owned(), assistant: None, cached_state: RefCell::default() }
     }
 
     /// Sets the name that the log gives to later changes.
     pub fn sign_as(&mut self, who: &str) {
         who.clone_into(&mut self.who);
+    }
+
+    /// Makes later changes an assistant's, or with nothing the teacher's again. An assistant can only grade work that
+    /// nobody else has graded, give second marks, and take their own back.
+    pub fn act_as(&mut self, assistant: Option<&str>) {
+        self.assistant = assistant.map(Id::from);
+    }
+
+    pub(crate) fn acting_assistant(&self) -> Option<&Id> {
+        self.assistant.as_ref()
     }
 
     /// Where it is kept.
@@ -102,6 +114,7 @@ impl Course {
             }
             for entry in plan.entries() {
                 let mut entry = entry.clone();
+                self.check_entry_allowed(&entry.decision)?;
                 reason.trim().clone_into(&mut entry.line.reason);
                 revision = self.store.append(&entry)?;
             }
@@ -133,7 +146,7 @@ impl Course {
 
     /// A signed line for the log. The assignment's name is empty for a decision about the whole course.
     pub(crate) fn log_line(&self, action: Action, assignment: &str) -> LogLine {
-        let mut line = LogLine::new(&self.who, action);
+        let mut line = LogLine::new(self.assistant.as_deref().unwrap_or(&self.who), action);
         assignment.clone_into(&mut line.assignment);
         line
     }

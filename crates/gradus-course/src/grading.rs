@@ -1,18 +1,38 @@
 //! The grades that the teacher types.
 
-use gradus_store::{Action, Decision, GradeKind, NewEntry, Revision, ScaledGrade, WorkKey};
+use std::sync::Arc;
+
+use gradus_core::Scale;
+use gradus_core::records::Points;
+use gradus_store::{Action, Decision, GradeDetails, GradeKind, NewEntry, Revision, ScaledGrade, WorkKey};
 
 use crate::course::Course;
 use crate::error::{CourseError, Result};
 use crate::plan::Plan;
 use crate::state::State;
 
-#[derive(Clone, Copy)]
-struct TypedGrade<'a> {
-    assignment: &'a str,
-    submission: &'a str,
-    grade: f64,
-    is_exception: bool,
+/// The longest comment on a grade, in characters.
+const MAX_COMMENT_CHARS: usize = 20_000;
+
+/// A grade as one of the staff gives it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TypedGrade {
+    /// On the teacher's scale.
+    pub grade: f64,
+    /// Whether it is about more than the work's quality, so that no model learns from it.
+    pub is_exception: bool,
+    /// What the student is told. It may be empty.
+    pub comment: String,
+    /// The points by criterion that the grade is the sum of. Empty for a grade that is given as a total.
+    pub points: Vec<Points>,
+}
+
+impl TypedGrade {
+    /// An ordinary grade with no comment and no points.
+    pub fn new(grade: f64) -> Self {
+        Self { grade, is_exception: false, comment: String::new(), points: Vec::new() }
+    }
 }
 
 impl Course {
@@ -28,7 +48,7 @@ impl Course {
     /// `seen` is the revision that the teacher was looking at. It is a [`CourseError::Conflict`] if since then this
     /// grade or its scale has changed, or the assignment's name has passed to another.
     pub fn grade(&self, assignment: &str, submission: &str, grade: f64, note: &str, seen: i64) -> Result<i64> {
-        self.save_grade(TypedGrade { assignment, submission, grade, is_exception: false }, note, seen)
+        self.give_grade(assignment, submission, &TypedGrade::new(grade), note, seen)
     }
 
     /// Gives a grade that no model learns from, as after an appeal. No other student's grade moves.
@@ -45,18 +65,51 @@ impl Course {
         note: &str,
         seen: Revision,
     ) -> Result<Revision> {
-        self.save_grade(TypedGrade { assignment, submission, grade, is_exception: true }, note, seen)
+        self.give_grade(
+            assignment,
+            submission,
+            &TypedGrade { is_exception: true, ..TypedGrade::new(grade) },
+            note,
+            seen,
+        )
     }
 
-    fn save_grade(&self, typed: TypedGrade<'_>, note: &str, seen: Revision) -> Result<Revision> {
-        let TypedGrade { assignment, submission, grade, is_exception } = typed;
+    /// Gives a grade with a comment, or by criterion.
+    ///
+    /// # Errors
+    /// Those of [`grade`](Self::grade). For an assistant it is a conflict too if another has graded the work.
+    pub fn give_grade(
+        &self,
+        assignment: &str,
+        submission: &str,
+        typed: &TypedGrade,
+        note: &str,
+        seen: Revision,
+    ) -> Result<Revision> {
+        let TypedGrade { grade, is_exception, .. } = *typed;
+        if typed.comment.chars().count() > MAX_COMMENT_CHARS {
+            return Err(CourseError::Refused(format!("a comment may have {MAX_COMMENT_CHARS} characters: shorten it")));
+        }
+        let mut details = GradeDetails::default();
+        details.assistant = self.acting_assistant().cloned();
+        details.comment = Some(typed.comment.trim()).filter(|comment| !comment.is_empty()).map(Arc::from);
+        details.points.clone_from(&typed.points);
+
         self.decide(note, |state| {
             let work = state.require_work(assignment, submission)?;
             let current = state.require(assignment)?;
             check_same_assignment(state, assignment, seen)?;
             let scale = current.scale();
-            if !scale.contains(grade) {
-                return Err(CourseError::Refused(format!("give a grade from {} to {}", scale.min(), scale.max())));
+            check_grade(grade, scale)?;
+            if let Some(rubric) = current.imported.summing_rubric() {
+                rubric.total(&typed.points)?;
+            }
+            let earlier = current.submission(submission).and_then(|submission| submission.staff_grade);
+            if let Some(other) =
+                earlier.filter(|earlier| details.assistant.is_some() && earlier.grader != details.assistant)
+            {
+                let message = format!("{} has graded this work, so your grade was not saved", other.marker());
+                return Err(CourseError::Conflict(message));
             }
             self.check_same_grade(state, &work, seen)?;
 
@@ -69,7 +122,8 @@ impl Course {
             if is_exception {
                 line.summary = "as an exception".to_owned();
             }
-            let decision = Decision::Grade { work, grade: ScaledGrade { value, scale }, is_exception };
+            let decision =
+                Decision::Grade { work, grade: ScaledGrade { value, scale }, is_exception, details: Arc::new(details) };
             Plan::of(state, NewEntry::new(line, decision))
         })
     }
@@ -91,11 +145,19 @@ impl Course {
     }
 }
 
+pub(crate) fn check_grade(grade: f64, scale: Scale) -> Result<()> {
+    if scale.contains(grade) {
+        return Ok(());
+    }
+    Err(CourseError::Refused(format!("give a grade from {} to {}", scale.min(), scale.max())))
+}
+
 /// Fails if a name stood for another assignment at the revision `seen`, or for one on another scale.
-fn check_same_assignment(state: &State, name: &str, seen: Revision) -> Result<()> {
+pub(crate) fn check_same_assignment(state: &State, name: &str, seen: Revision) -> Result<()> {
     let only_grades_since = state
         .entries_since(seen)
-        .all(|entry| matches!(state.original(entry).decision, Decision::Grade { .. } | Decision::Publish { .. }));
+        .map(|entry| &state.original(entry).decision)
+        .all(|decision| decision.work().is_some() || matches!(decision, Decision::Publish { .. }));
     if only_grades_since {
         return Ok(());
     }

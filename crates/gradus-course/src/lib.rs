@@ -13,10 +13,12 @@ mod import;
 mod plan;
 mod publishing;
 mod snapshot;
+mod staff;
 mod state;
 mod strikes;
 mod subsets;
 mod take_back;
+mod term;
 
 pub use assignments::AssignmentSummary;
 pub use change::GradeChange;
@@ -28,12 +30,15 @@ pub use compat::{
 pub use course::Course;
 pub use downloads::{Download, download_name};
 pub use error::CourseError;
+pub use grading::TypedGrade;
 pub use gradus_store::{Action, GradeKind, PastGrade, Revision};
 pub use history::{HistoryEntry, LogEntry};
 pub use import::{
-    Difference, Draft, Import, ImportPlan, Match, MissingReviews, PlannedAssignment, ReviewChange, SampleRow, Target,
+    Difference, Draft, Import, ImportPlan, Match, MissingReviews, PlannedAssignment, ReviewChange, ReviewPlan,
+    SampleRow, Target,
 };
 pub use plan::Plan;
 pub use publishing::PublishScope;
 pub use snapshot::Snapshot;
+pub use staff::Assistant;
 pub use strikes::Strike;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, quoted};
-use gradus_store::{Decision, Entry, NewEntry, Revision};
+use gradus_store::{Entry, NewEntry, Revision};
 use sha2::{Digest, Sha256};
 
 use crate::change::{self, GradeChange};
@@ -49,8 +49,8 @@ impl Plan {
         let before = Arc::clone(&self.after);
         let tentative = Entry::tentative(before.revision() + 1, &entry);
         let after = before.followed_by([tentative.clone()]);
-        // A typed grade has been checked on its own, and a large class should not wait for more.
-        if !matches!(entry.decision, Decision::Grade { .. }) {
+        // A decision about one submission has been checked on its own, and a large class should not wait for more.
+        if entry.decision.work().is_none() {
             state::check(&after)?;
         }
         entry.history = change::history_of(&tentative, &before, &after);

@@ -7,7 +7,7 @@ use gradus_core::diagnostic::Kind;
 use gradus_core::evaluate::Status;
 use gradus_core::records::PublishedGrade;
 use gradus_core::rounding::hundredths;
-use gradus_grade::{Grade, Source, SubmissionResult};
+use gradus_grade::{Grade, Source, SubmissionRef, SubmissionResult};
 use gradus_report::{Audience, explanation, headline, verdict};
 use gradus_store::{Action, Decision, NewEntry, Publication};
 
@@ -20,7 +20,7 @@ use crate::snapshot::Snapshot;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PublishScope {
-    /// Those that students have not seen: new grades, and the teacher's own where they differ from the published ones.
+    /// Those that students have not seen: new grades, and those that the teacher has since changed or adjusted.
     Pending,
     /// Those, and every published grade that the model would now give otherwise.
     All,
@@ -29,16 +29,32 @@ pub enum PublishScope {
 impl PublishScope {
     /// The grade that publishing would show this submission's authors, unless they would see nothing new.
     pub fn grade_for(self, submission: &SubmissionResult) -> Option<Grade> {
-        let fresh = submission.fresh?;
-        let Some(published) = submission.published else { return Some(fresh) };
-        let differs = if fresh.source == Source::Teacher {
-            fresh.value != published
+        let grade = self.basis(submission, submission.given, submission.fresh_adjusted)?;
+        let Some(published) = submission.published else { return Some(grade) };
+        // Students see two decimals, so a smaller move of the model's is none.
+        let differs = if grade.source == Source::Teacher {
+            grade.value != published
         } else {
-            // Students see two decimals, so a smaller move is none.
-            self == Self::All && hundredths(fresh.value) != hundredths(published)
+            hundredths(grade.value) != hundredths(published)
         };
-        differs.then_some(fresh)
+        differs.then_some(grade)
     }
+
+    /// Chooses between what stands and what the model now gives.
+    fn basis(self, submission: &SubmissionResult, standing: Option<Grade>, fresh: Option<Grade>) -> Option<Grade> {
+        if self == Self::All && submission.fresh.is_some() { fresh } else { standing }
+    }
+}
+
+/// What is kept of a grade that is published.
+fn frozen(work: SubmissionRef<'_>, scope: PublishScope, grade: Grade) -> PublishedGrade {
+    let record = work.record();
+    let before = scope.basis(work.submission, work.submission.before, work.submission.fresh);
+    let mut published = PublishedGrade::new(grade.value, Some(before.unwrap_or(grade).interval));
+    published.before = before.filter(|_| !record.adjustments.is_empty()).map(|before| before.value);
+    published.is_bare_zero = before.is_none();
+    published.unmoderated = record.staff_grade.as_ref().and_then(|staff_grade| staff_grade.unmoderated);
+    published
 }
 
 impl Course {
@@ -55,11 +71,14 @@ impl Course {
 
         let mut grades = Vec::new();
         let mut has_models_grades = false;
-        for submission in &result.submissions {
+        for work in result.iter() {
+            let submission = work.submission;
             let Some(grade) = scope.grade_for(submission) else { continue };
             has_models_grades |= grade.source == Source::Model;
-            let mut published = PublishedGrade::new(grade.value, Some(grade.interval));
-            let text = explanation(&unpublished, assignment, &submission.id, Audience::Student);
+            let mut published = frozen(work, scope, grade);
+            // An adjustment of a published grade leaves that grade standing under it.
+            let results = if grade.source == Source::Published { snapshot.results() } else { &unpublished };
+            let text = explanation(results, assignment, &submission.id, Audience::Student);
             published.explanation = text.map(Arc::from);
             grades.push((state.require_work(assignment, &submission.id)?, published));
         }

@@ -15,6 +15,7 @@ impl Course {
         let mut records = self.records()?;
         let of_essays = essay_assignments(&records);
         records.assignments.retain(|name, _| !of_essays.contains(name));
+        records.weighting.weights.retain(|name, _| !of_essays.contains(name));
         if !records.assignments.is_empty() {
             return Ok((records, of_essays));
         }

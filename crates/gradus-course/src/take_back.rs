@@ -26,6 +26,7 @@ impl Course {
         let state = self.state()?;
         let work = state.require_work(assignment, submission)?;
         let entry = require_entry(&state, revision)?;
+        self.check_allowed(&state.original(entry).decision)?;
         if subject(&state, entry).is_some_and(|subject| state.is_same_work(subject, &work)) {
             return self.take_back_in(&state, revision, None);
         }
@@ -58,6 +59,7 @@ impl Course {
             return Err(already_taken_back());
         }
         let original = state.original(entry);
+        self.check_allowed(&original.decision)?;
         if let Decision::Grade { work, .. } = &original.decision
             && has_later_grade(state, original.revision, work)
         {
@@ -113,10 +115,10 @@ pub(crate) fn is_divisible(decision: &Decision) -> bool {
 pub(crate) fn subject<'a>(state: &'a State, mut entry: &'a Entry) -> Option<&'a WorkKey> {
     loop {
         match &entry.decision {
-            Decision::Grade { work, .. } | Decision::TakeBack { only: Some(work), .. } => return Some(work),
+            Decision::TakeBack { only: Some(work), .. } => return Some(work),
             Decision::Strike { works, .. } if works.len() == 1 => return works.first(),
             Decision::TakeBack { revision, .. } if *revision < entry.revision => entry = state.entry(*revision)?,
-            _ => return None,
+            other => return other.work(),
         }
     }
 }

@@ -10,7 +10,8 @@ use gradus_core::queue::{Choice, forecast_within};
 use gradus_core::records::{Assignment, Id, Submission, Work};
 use gradus_core::{Class, Diagnostic, Scale, SubmissionId};
 
-use crate::breakdown::Breakdown;
+use crate::breakdown::{Breakdown, PartKind};
+use crate::criteria::{CriterionFit, CriterionSum};
 use crate::essays::EssayFit;
 use crate::outcome::SubmissionResult;
 use crate::peers::PeerFit;
@@ -83,6 +84,8 @@ pub struct AssignmentResult {
     pub(crate) fitted: Fitted,
     pub(crate) queue: OnceLock<Vec<QueueEntry>>,
     pub(crate) forecast: OnceLock<Vec<f64>>,
+    pub(crate) criterion_sum: OnceLock<Option<CriterionSum>>,
+    pub(crate) criterion_fit: OnceLock<Option<Arc<CriterionFit>>>,
 }
 
 /// A submission that the teacher should grade.
@@ -154,7 +157,7 @@ impl AssignmentResult {
     /// error by under 5%.
     pub fn buys_little(&self) -> bool {
         let needs_teacher = |submission: &SubmissionResult| {
-            !submission.is_teachers() && (submission.given.is_none() || !submission.flags.is_empty())
+            submission.is_open() && (submission.given.is_none() || !submission.flags.is_empty())
         };
         if !self.verdict.is_trusted() || self.submissions.iter().any(needs_teacher) {
             return false;
@@ -175,7 +178,7 @@ impl AssignmentResult {
     }
 
     fn queue_of_essays(&self, fit: &EssayFit) -> Vec<QueueEntry> {
-        let open: Vec<&SubmissionResult> = self.submissions.iter().filter(|essay| !essay.is_teachers()).collect();
+        let open: Vec<&SubmissionResult> = self.submissions.iter().filter(|essay| essay.is_open()).collect();
         let suggestions: Vec<(&str, &Suggestion)> =
             open.iter().map(|essay| (&*essay.id, &fit.suggestions[essay.index])).collect();
         let order = score_next(&suggestions, fit.settings.seed);
@@ -216,7 +219,7 @@ impl AssignmentResult {
         ids: &'a [SubmissionId],
     ) -> impl Iterator<Item = (usize, &'a Choice)> {
         let own = fit.whole_queue().iter().filter_map(|choice| Some((index_among(ids, choice.submission)?, choice)));
-        own.filter(|&(index, _)| !self.submissions[index].is_teachers())
+        own.filter(|&(index, _)| self.submissions[index].is_open())
     }
 }
 
@@ -316,12 +319,21 @@ impl<'a> SubmissionRef<'a> {
 
     /// How its grade came about.
     pub fn breakdown(self) -> Breakdown {
-        let Some(given) = self.submission.given else { return Breakdown::default() };
         let index = self.submission.index;
-        match &self.assignment.fitted {
-            Fitted::Reviews { fit, ids } => Breakdown::of_reviews(fit, ids[index], given),
-            Fitted::Text(fit) => Breakdown::of_essay(fit.suggestions[index].grade, given),
+        let mut breakdown = match (self.submission.before, &self.assignment.fitted) {
+            (None, _) => Breakdown::default(),
+            (Some(before), Fitted::Reviews { fit, ids }) => Breakdown::of_reviews(fit, ids[index], before),
+            (Some(before), Fitted::Text(fit)) => Breakdown::of_essay(fit.suggestions[index].grade, before),
+        };
+        let Some(given) = self.submission.given else { return Breakdown::default() };
+        let staff_grade = self.record().staff_grade.as_ref();
+        if let Some(unmoderated) = staff_grade.and_then(|staff_grade| staff_grade.unmoderated) {
+            breakdown.set_apart_moderation(unmoderated);
         }
+        if !self.record().adjustments.is_empty() {
+            breakdown.add_up_to(PartKind::Adjustment, given.value);
+        }
+        breakdown
     }
 
     /// All that the essay scorer says of it. Nothing for peer-reviewed work.

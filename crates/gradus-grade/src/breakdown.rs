@@ -26,6 +26,10 @@ pub enum PartKind {
     Model(&'static str),
     /// The way from there to the given grade: the teacher's, the published one, or the model's after rounding.
     Final(Source),
+    /// The move from the marker's standard to the course's.
+    Moderation,
+    /// Penalties, bonuses or a zero.
+    Adjustment,
 }
 
 /// One term of a grade.
@@ -122,7 +126,15 @@ impl Breakdown {
         self.parts.push(Part { kind, points });
     }
 
-    fn add_up_to(&mut self, kind: PartKind, total: f64) {
+    /// Ends the staff's part at the grade that its marker gave, and makes a part of the rest.
+    pub(crate) fn set_apart_moderation(&mut self, unmoderated: f64) {
+        let total: f64 = self.parts.iter().map(|part| part.points).sum();
+        self.parts.retain(|part| part.kind == PartKind::PeerMean);
+        self.add_up_to(PartKind::Final(Source::Teacher), unmoderated);
+        self.add_up_to(PartKind::Moderation, total);
+    }
+
+    pub(crate) fn add_up_to(&mut self, kind: PartKind, total: f64) {
         let so_far: f64 = self.parts.iter().map(|part| part.points).sum();
         self.add(kind, total - so_far);
     }

@@ -16,6 +16,7 @@ use crate::peers::{PeerFit, records_of, updated_class, warnings};
 use crate::progress::stage;
 use crate::results::{Contents, Results};
 use crate::settings::Settings;
+use crate::staff;
 use crate::verdict::Verdict;
 
 /// Grades every assignment. The same records, settings and seed give the same results.
@@ -38,6 +39,10 @@ pub fn regrade(
     earlier: &Results,
     run: &Run<'_>,
 ) -> Result<Results, GradeError> {
+    let markers = staff::markers(records);
+    let moderated = staff::moderated(records, &markers);
+    let records = moderated.as_ref().unwrap_or(records);
+
     let is_comparable =
         earlier.0.records_have_reviews && earlier.settings().count_self_reviews == settings.count_self_reviews;
     let mut input = None;
@@ -52,7 +57,7 @@ pub fn regrade(
         None => PeerInput::Class(records.class(settings.count_self_reviews)?),
     };
     let contents = grade_all(records, input, settings, earlier, run)?;
-    Ok(Results(Arc::new(Contents { records_have_reviews: true, ..contents })))
+    Ok(Results(Arc::new(Contents { records_have_reviews: true, markers, ..contents })))
 }
 
 /// Grades a bare class, such as a simulated one. The results' records then have its submissions, and not its reviews.
@@ -158,6 +163,8 @@ fn grade_all(
         diagnostics,
         peers,
         assignments,
+        markers: Vec::new(),
+        students: OnceLock::new(),
     })
 }
 
@@ -205,7 +212,7 @@ fn assignment_result(
     for (index, ((id, record), title)) in plan.record.submissions.iter().zip(titles).enumerate() {
         let mut submission =
             SubmissionResult::new(index, Arc::clone(id), title, fresh_grade(index, record), flags(index, record));
-        rules.apply(&mut submission, record.published.as_deref());
+        rules.apply(&mut submission, record);
         submissions.push(submission);
     }
 
@@ -230,6 +237,8 @@ fn assignment_result(
         fitted,
         queue: OnceLock::new(),
         forecast: OnceLock::new(),
+        criterion_sum: OnceLock::new(),
+        criterion_fit: OnceLock::new(),
     }
 }
 

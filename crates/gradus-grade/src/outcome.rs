@@ -1,6 +1,6 @@
 //! The grade that a student is given: the model's, unless the teacher's or a published one stands.
 
-use gradus_core::records::{Id, PublishedGrade};
+use gradus_core::records::{Adjustment, Change, Id, PublishedGrade, Submission};
 use gradus_core::rounding::hundredths;
 use gradus_core::{LetterScale, Scale};
 
@@ -97,10 +97,14 @@ pub struct SubmissionResult {
     pub id: Id,
     /// Its [title](gradus_core::Records::submission_title), followed by its id where that is another's too.
     pub title: String,
-    /// What the student gets. Nothing for work that nobody has graded.
+    /// What the student gets. Nothing for work that nobody has graded, or that is excused.
     pub given: Option<Grade>,
-    /// What the student would get if nothing had been published.
+    /// The same before any adjustment.
+    pub before: Option<Grade>,
+    /// What the work is worth if nothing had been published, before any adjustment.
     pub fresh: Option<Grade>,
+    /// The same after its adjustments.
+    pub fresh_adjusted: Option<Grade>,
     /// The grade that the student has seen, even if the teacher has since given another.
     pub published: Option<f64>,
     /// The model's grade, where it differs noticeably from a published one that stands.
@@ -110,6 +114,8 @@ pub struct SubmissionResult {
     /// Why the teacher should read it.
     pub flags: Vec<Flag>,
     has_name: bool,
+    /// The zero or the excusal that decides its grade, whatever the work is worth.
+    overruling: Option<Change>,
     /// Among its assignment's submissions.
     pub(crate) index: usize,
 }
@@ -120,6 +126,9 @@ impl SubmissionResult {
             id,
             title: title.text,
             given: fresh,
+            before: fresh,
+            fresh_adjusted: fresh,
+            overruling: None,
             fresh,
             published: None,
             would_be: None,
@@ -140,9 +149,19 @@ impl SubmissionResult {
         self.name().unwrap_or(&self.id)
     }
 
-    /// Whether the given grade is the teacher's own.
+    /// Whether the staff have graded the work.
     pub fn is_teachers(&self) -> bool {
-        self.given.is_some_and(|grade| grade.source == Source::Teacher)
+        self.fresh.is_some_and(|grade| grade.source == Source::Teacher)
+    }
+
+    /// Whether its authors are excused from the assignment.
+    pub fn is_excused(&self) -> bool {
+        self.overruling == Some(Change::Excused)
+    }
+
+    /// Whether grading it could change what its authors get: the staff have not, and it is neither zeroed nor excused.
+    pub fn is_open(&self) -> bool {
+        !self.is_teachers() && self.overruling.is_none()
     }
 
     /// `teacher`, `published`, `model` or `none`, as in the `source` column.
@@ -167,17 +186,28 @@ pub(crate) struct Rules<'a> {
 }
 
 impl Rules<'_> {
-    /// Sets all that follows from a submission's fresh grade and its published one.
-    pub fn apply(&self, submission: &mut SubmissionResult, published: Option<&PublishedGrade>) {
+    /// Sets all that follows from a submission's fresh grade, its published one and its adjustments.
+    pub fn apply(&self, submission: &mut SubmissionResult, record: &Submission) {
         let fresh = submission.fresh;
-        let is_teachers = fresh.is_some_and(|grade| grade.source == Source::Teacher);
+        let published = record.published.as_deref();
+        // Moderation moves with every grade of the staff's, and a published grade must not.
+        let is_same_mark = |published: &&PublishedGrade| {
+            published.unmoderated.is_some()
+                && published.unmoderated == record.staff_grade.as_ref().and_then(|staff| staff.unmoderated)
+        };
+        let standing = published
+            .filter(|published| !published.is_bare_zero && (!submission.is_teachers() || is_same_mark(published)));
+        let adjust = |grade: Option<Grade>| adjusted(grade, &record.adjustments, self.scale);
+        let has = |change: &Change| record.adjustments.iter().any(|adjustment| adjustment.change == *change);
+
         submission.published = published.map(|published| published.grade);
-        submission.given = fresh;
-        submission.would_be = None;
-        if let Some(published) = published.filter(|_| !is_teachers) {
-            submission.given = Some(standing_grade(published, fresh));
-            submission.would_be = fresh.map(|grade| grade.value).filter(|&now| self.differs(published.grade, now));
-        }
+        submission.before = standing.map(|published| standing_grade(published, fresh)).or(fresh);
+        submission.given = adjust(submission.before);
+        submission.fresh_adjusted = adjust(fresh);
+        submission.overruling = [Change::Excused, Change::Zero].into_iter().find(has);
+        let values = submission.given.zip(submission.fresh_adjusted).map(|(given, now)| (given.value, now.value));
+        submission.would_be =
+            values.filter(|&(given, now)| standing.is_some() && self.differs(given, now)).map(|(_, now)| now);
         submission.letter = submission.given.and_then(|grade| self.letter(grade.value)).map(str::to_owned);
     }
 
@@ -195,8 +225,16 @@ impl Rules<'_> {
     }
 }
 
+/// A zero for work that has no grade is the teacher's.
+fn adjusted(before: Option<Grade>, adjustments: &[Adjustment], scale: Scale) -> Option<Grade> {
+    let adjust = |value: Option<f64>| Adjustment::apply(adjustments, value, scale);
+    let Some(before) = before else { return adjust(None).map(Grade::of_teacher) };
+    let (low, high) = before.interval;
+    Some(Grade { value: adjust(Some(before.value))?, interval: adjust(Some(low)).zip(adjust(Some(high)))?, ..before })
+}
+
 fn standing_grade(published: &PublishedGrade, fresh: Option<Grade>) -> Grade {
-    let value = published.grade;
+    let value = published.before.unwrap_or(published.grade);
     let known_interval = published.interval.or(fresh.map(|grade| grade.interval));
     let (low, high) = known_interval.unwrap_or((value, value));
     Grade { value, interval: (low.min(value), high.max(value)), source: Source::Published }

@@ -1,7 +1,7 @@
 //! The results of a whole class.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gradus_core::graders::Record;
 use gradus_core::measures::median;
@@ -15,6 +15,7 @@ use crate::outcome::Rules;
 use crate::peers::PeerFit;
 use crate::search::Query;
 use crate::settings::Settings;
+use crate::staff::Marker;
 
 /// Every assignment of a class with its grades. It never changes, and a clone shares it.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,8 @@ pub(crate) struct Contents {
     pub peers: Option<Arc<PeerFit>>,
     pub assignments: Vec<AssignmentResult>,
     pub diagnostics: Vec<Diagnostic>,
+    pub markers: Vec<Marker>,
+    pub students: OnceLock<Vec<Id>>,
 }
 
 /// One grader, over all peer-reviewed assignments.
@@ -73,7 +76,12 @@ impl GivenReview<'_> {
 }
 
 impl Results {
-    /// The records that were graded.
+    /// How each of the staff marks, in the order of their names. Empty unless two or more have graded.
+    pub fn markers(&self) -> &[Marker] {
+        &self.0.markers
+    }
+
+    /// The records that were graded, with the staff's grades moderated if they name a standard.
     pub fn records(&self) -> &Records {
         &self.0.records
     }
@@ -181,13 +189,21 @@ impl Results {
 
     /// Up to `count` peer-reviewed submissions of any assignment for the teacher to grade, the most useful first.
     pub fn queue(&self, policy: Policy, count: usize) -> Vec<Queued<'_>> {
-        // The model takes work whose grade is an exception for ungraded.
-        let submissions = self.records().assignments.values().flat_map(|assignment| assignment.submissions.values());
-        let exceptions = submissions.filter_map(|submission| submission.staff_grade.as_ref()?.exception).count();
-        let choices =
-            self.peers().map(|peers| peers.choose(policy, count.saturating_add(exceptions))).unwrap_or_default();
-        let queue = choices.into_iter().filter_map(|choice| self.queued(choice));
-        queue.filter(|queued| !queued.work.submission.is_teachers()).take(count).collect()
+        // The model takes work that is zeroed, excused or graded as an exception for ungraded.
+        let works = self.assignments().iter().flat_map(AssignmentResult::iter);
+        let closed = works.filter(|work| work.is_exception() || !work.record().adjustments.is_empty()).count();
+        self.open_choices(policy, count.saturating_add(closed)).take(count).collect()
+    }
+
+    /// The same [`queue`](Self::queue), held to one assignment.
+    pub fn queue_in(&self, assignment: &str, policy: Policy, count: usize) -> Vec<Queued<'_>> {
+        let all = self.assignments().iter().map(|assignment| assignment.submissions.len()).sum();
+        self.open_choices(policy, all).filter(|queued| queued.work.assignment.name == assignment).take(count).collect()
+    }
+
+    fn open_choices(&self, policy: Policy, count: usize) -> impl Iterator<Item = Queued<'_>> {
+        let choices = self.peers().map(|peers| peers.choose(policy, count)).unwrap_or_default();
+        choices.into_iter().filter_map(|choice| self.queued(choice)).filter(|queued| queued.work.submission.is_open())
     }
 
     /// A choice among [`PeerFit::class`] as an entry of a queue.
@@ -238,7 +254,7 @@ impl Results {
             let records = Arc::make_mut(&mut assignment.record).submissions.values_mut();
             for (submission, record) in assignment.submissions.iter_mut().zip(records) {
                 record.published = published(&assignment.name, &submission.id).map(Box::new);
-                rules.apply(submission, record.published.as_deref());
+                rules.apply(submission, record);
             }
             contents.records.assignments.insert(assignment.name.clone(), Arc::clone(&assignment.record));
         }

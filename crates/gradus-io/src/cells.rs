@@ -22,6 +22,11 @@ pub(crate) fn needs_guard(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
+/// A text as a cell that no spreadsheet runs.
+pub(crate) fn guarded(text: &str) -> String {
+    if needs_guard(text) { format!("'{text}") } else { text.to_owned() }
+}
+
 /// A cell without the apostrophe that we write before text that looks like a formula.
 pub(crate) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
@@ -180,9 +185,20 @@ fn fraction(cell: &str) -> Option<f64> {
     Some(value(part.trim())? / whole)
 }
 
+/// A number with a decimal point, a hyphen for its minus, and narrow digits in place of East Asian wide ones.
+fn plain_digits(cell: &str) -> String {
+    cell.chars().map(narrow).collect::<String>().replacen(',', ".", 1).replacen('−', "-", 1)
+}
+
+/// The ASCII character that a wide one stands for. Others stay, so that `2²` does not become 22.
+fn narrow(character: char) -> char {
+    let is_wide = ('！'..='～').contains(&character);
+    if is_wide { character.nfkc().next().unwrap_or(character) } else { character }
+}
+
 /// A number with a decimal point or comma, or nothing for a cell that says there is none.
 pub(crate) fn number(cell: &str) -> Result<Option<Number>, Diagnostic> {
-    let parsed = cell.parse::<f64>().or_else(|_| cell.replacen(',', ".", 1).replacen('−', "-", 1).parse());
+    let parsed = cell.parse::<f64>().or_else(|_| plain_digits(cell).parse());
     match parsed {
         Ok(value) if value.is_finite() => {
             let is_grouped =

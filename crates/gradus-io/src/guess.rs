@@ -8,20 +8,24 @@ use crate::findings::Findings;
 use crate::options::{Content, ReadOptions};
 use crate::people::is_about_person;
 use crate::scales::SCALES;
-use crate::schema::{ASSIGNMENT, GRADE, Schema};
+use crate::schema::{ASSIGNMENT, CRITERION, GRADE, Schema};
+use crate::term::adjustments::ADJUSTMENTS;
+use crate::term::rubric::RUBRIC;
 use crate::{essays, formats, gradebook};
 
-/// A table of the teacher's grades has at least this many different submissions a row. Chosen by hand.
+/// A table of the teacher's grades has at least this many different submissions, or criteria of them, a row.
+/// Chosen by hand.
 const MIN_DISTINCT_SHARE: f64 = 0.75;
 
 /// Reviews whose column of graders was not recognised grade each submission several times.
 fn grades_each_once(table: &RawTable) -> bool {
-    let schema = Schema { columns: [ASSIGNMENT, essays::ID, GRADE], required: &["id", "grade"], tolerated: &[] };
+    let schema =
+        Schema { columns: [ASSIGNMENT, essays::ID, GRADE, CRITERION], required: &["id", "grade"], tolerated: &[] };
     let mut rows = 0;
     let mut works = HashSet::new();
-    schema.read(table, &[], &mut Findings::default(), |_, [assignment, id, _], _| {
+    schema.read(table, &[], &mut Findings::default(), |_, [assignment, id, _, criterion], _| {
         rows += 1;
-        works.insert([assignment, id].map(str::to_owned));
+        works.insert([assignment, id, criterion].map(str::to_owned));
         Ok(())
     });
     schema.fits(table, &[]) && works.len() as f64 >= MIN_DISTINCT_SHARE * f64::from(rows)
@@ -41,6 +45,10 @@ fn is_roster(table: &RawTable) -> bool {
 fn content_of(table: &RawTable) -> Option<Content> {
     if formats::surely_holds_reviews(table) {
         Some(Content::Reviews)
+    } else if ADJUSTMENTS.fits(table, &[]) && !grades_each_once(table) {
+        Some(Content::Adjustments)
+    } else if RUBRIC.fits(table, &[]) && !essays::SCORED.fits(table, &[]) {
+        Some(Content::Rubric)
     } else if essays::TEXTS.fits(table, &[]) {
         Some(if essays::SCORED.fits(table, &[]) { Content::ScoredEssays } else { Content::Essays })
     } else if SCALES.fits(table, &[]) {
@@ -90,6 +98,11 @@ impl Held {
     /// The names of the files in a zip of documents, in text order. Other files have none.
     pub fn members(&self, path: &Path) -> Vec<String> {
         essays::member_names(path, self)
+    }
+
+    /// The bytes of one of those [`members`](Self::members). Nothing if there is none, or it is over 64 MiB.
+    pub fn member(&self, path: &Path, name: &str) -> Option<Vec<u8>> {
+        essays::member_bytes(path, self, name)
     }
 
     /// What may be a table's headers: the first row that is as wide as any near the top. Empty for other files.

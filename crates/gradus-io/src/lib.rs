@@ -24,6 +24,7 @@ mod rows;
 mod scales;
 mod schema;
 mod sources;
+mod term;
 mod times;
 mod usual_scales;
 
@@ -43,3 +44,4 @@ pub use people::{Student, read_roster};
 pub use results::read_grades;
 pub use reviews_table::reviews_table;
 pub use sources::{Reading, Sources};
+pub use term::allocation::code_key;

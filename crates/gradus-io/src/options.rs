@@ -22,6 +22,10 @@ pub enum Content {
     ScoredEssays,
     /// What essays are written about.
     Material,
+    /// Criteria, with their ranges and weights.
+    Rubric,
+    /// Penalties, bonuses, zeros and excusals.
+    Adjustments,
 }
 
 /// The direction of a matrix.
@@ -56,7 +60,7 @@ pub(crate) struct ReadOptions {
     pub columns: Vec<(String, String)>,
     pub matrix_rows: Option<MatrixRows>,
     pub labels: Option<Labels>,
-    /// Whether a roster, or what is known of people, can join addresses to names.
+    /// Whether a roster, an allocation or what is known of people can join one kind of id to another.
     pub has_roster: bool,
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 
-use crate::cells::needs_guard;
+use crate::cells::guarded;
 
 /// Writes a zip of text files, each given by its name and its text. The same files give the same bytes.
 pub fn zipped(files: impl IntoIterator<Item = (String, String)>) -> io::Result<Vec<u8>> {
@@ -88,6 +88,21 @@ impl<'a> Table<'a> {
         Self { columns: columns.to_vec(), cells: rows.into_iter().flatten().collect() }
     }
 
+    /// The same table with one more column. Rows for which there is no cell get an empty one.
+    #[must_use]
+    pub fn with_column(self, name: &'a str, cells: impl IntoIterator<Item = Cell<'a>>) -> Self {
+        let mut added = cells.into_iter();
+        let width = self.columns.len();
+        let mut wider = Self { columns: [&self.columns[..], &[name]].concat(), cells: Vec::new() };
+        for (index, cell) in self.cells.into_iter().enumerate() {
+            wider.cells.push(cell);
+            if (index + 1) % width == 0 {
+                wider.cells.push(added.next().unwrap_or(Cell::Empty));
+            }
+        }
+        wider
+    }
+
     /// The header.
     pub fn columns(&self) -> &[&'a str] {
         &self.columns
@@ -106,11 +121,11 @@ impl<'a> Table<'a> {
             other => io::Error::other(format!("{other:?}")),
         };
         let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(&self.columns).map_err(plain)?;
+        writer.write_record(self.columns.iter().map(|name| guarded(name))).map_err(plain)?;
         for row in self.rows() {
             let fields = row.iter().map(|cell| match cell {
                 Cell::Empty => String::new(),
-                Cell::Text(text) => format!("{}{text}", if needs_guard(text) { "'" } else { "" }),
+                Cell::Text(text) => guarded(text),
                 Cell::Number(number) => number.to_string(),
                 Cell::Count(count) => count.to_string(),
             });

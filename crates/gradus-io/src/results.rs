@@ -15,8 +15,9 @@ use crate::findings::{Findings, in_file, in_row};
 use crate::gradebook::GradebookGrade;
 use crate::options::ReadOptions;
 use crate::schema::{ASSIGNMENT, GRADE, RESULT_COLUMNS, SUBMISSION, Schema};
+use crate::sources::Sources;
 
-const GRADES: Schema<11> = Schema {
+const GRADES: Schema<14> = Schema {
     columns: [
         ASSIGNMENT,
         SUBMISSION,
@@ -29,6 +30,9 @@ const GRADES: Schema<11> = Schema {
         &["flags"],
         &["source"],
         &["participants"],
+        &["before"],
+        &["adjustment"],
+        &["feedback"],
     ],
     required: &["submission", "grade"],
     tolerated: RESULT_COLUMNS,
@@ -37,7 +41,8 @@ const GRADES: Schema<11> = Schema {
 /// One row that has a grade.
 struct ResultRow {
     submission: Id,
-    interval: Option<(f64, f64)>,
+    published: PublishedGrade,
+    is_adjusted: bool,
     grade: GradebookGrade,
 }
 
@@ -52,7 +57,22 @@ fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> Vec<ResultRow
     let mut rows = Vec::new();
     let mut seen = HashSet::new();
     GRADES.read_file(path, held, &ReadOptions::default(), findings, |row, cells, _| {
-        let [assignment, submission, grade, low, high, authors, out_of, letter, flags, source, participants] = cells;
+        let [
+            assignment,
+            submission,
+            grade,
+            low,
+            high,
+            authors,
+            out_of,
+            letter,
+            flags,
+            source,
+            participants,
+            before,
+            adjustment,
+            feedback,
+        ] = cells;
         let Some(number) = cells::number(grade)? else { return Ok(()) };
         let assignment = cells::id(assignment)?.into_owned();
         let submission = Id::from(cells::id(submission)?);
@@ -69,25 +89,33 @@ fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> Vec<ResultRow
             letter: Some(cells::unguarded(letter).to_owned()).filter(|letter| !letter.is_empty()),
             is_flagged: !flags.is_empty() && source != "teacher",
             participants: cells::ids(participants).collect(),
+            feedback: Some(cells::unguarded(feedback).to_owned()).filter(|feedback| !feedback.is_empty()),
             place: Some(in_row(path, row)),
             ..GradebookGrade::new(assignment, authors, number.value)
         };
-        rows.push(ResultRow { submission, interval: cells::value(low).zip(cells::value(high)), grade });
+        let is_adjusted = !adjustment.is_empty();
+        let interval = cells::value(low).zip(cells::value(high)).filter(|_| !is_adjusted);
+        let mut published = PublishedGrade::new(number.value, interval);
+        published.before = cells::value(before).filter(|_| is_adjusted);
+        published.is_bare_zero = is_adjusted && published.before.is_none();
+        rows.push(ResultRow { submission, published, is_adjusted, grade });
         Ok(())
     });
     rows
 }
 
 /// Puts the grades that students have seen into the records, in place of any that they have.
-pub(crate) fn add_published(path: &Path, held: &Held, records: &mut Records, findings: &mut Findings) {
+pub(crate) fn add_published(path: &Path, sources: &Sources, records: &mut Records, findings: &mut Findings) {
+    let has_adjustments = sources.adjustments.is_some();
     for assignment in records.assignments.values_mut() {
         Arc::make_mut(assignment).submissions.values_mut().for_each(|submission| submission.published = None);
     }
     let only_name = records.assignments.keys().next().filter(|_| records.assignments.len() == 1).cloned();
     let mut strays = Vec::new();
+    let mut unadjusted = Vec::new();
     let mut has_match = false;
     let mut has_double = false;
-    for ResultRow { submission: id, interval, grade } in read_rows(path, held, findings) {
+    for ResultRow { submission: id, published, is_adjusted, grade } in read_rows(path, &sources.held, findings) {
         let name = only_name
             .as_ref()
             .filter(|only| grade.assignment.is_empty() || only.is_empty())
@@ -95,10 +123,14 @@ pub(crate) fn add_published(path: &Path, held: &Held, records: &mut Records, fin
         let assignment = records.assignments.get_mut(name).map(Arc::make_mut);
         let found = assignment.and_then(|assignment| assignment.scales.zip(assignment.submissions.get_mut(&id)));
         match found {
-            Some((scales, submission)) if scales.teacher.contains(grade.grade) => {
+            Some((scales, submission))
+                if published.is_bare_zero || scales.teacher.contains(published.before.unwrap_or(grade.grade)) =>
+            {
                 has_match = true;
-                has_double |=
-                    submission.published.replace(Box::new(PublishedGrade::new(grade.grade, interval))).is_some();
+                has_double |= submission.published.replace(Box::new(published)).is_some();
+                if is_adjusted && submission.adjustments.is_empty() {
+                    unadjusted.push(id);
+                }
             }
             Some((scales, _)) => {
                 let error =
@@ -109,6 +141,19 @@ pub(crate) fn add_published(path: &Path, held: &Held, records: &mut Records, fin
         }
     }
 
+    if !unadjusted.is_empty() && !has_adjustments {
+        let message =
+            format!("these grades were published with an adjustment, and none is given now: {}", listed(unadjusted));
+        findings.add(
+            Diagnostic::error(Kind::Missing, message)
+                .with_advice("give the table of adjustments again")
+                .at(in_file(path)),
+        );
+    } else if !unadjusted.is_empty() {
+        let message =
+            format!("these grades were published with an adjustment, which no longer holds: {}", listed(unadjusted));
+        findings.add(Diagnostic::warning(Kind::Superseded, message).at(in_file(path)));
+    }
     if has_double || (!has_match && !strays.is_empty()) {
         let error = Diagnostic::error(Kind::Identity, "its assignments and submissions do not match this class's");
         findings.add(error.at(in_file(path)).with_advice("give the grades that were published for it"));

@@ -36,8 +36,8 @@ pub(crate) fn read(sources: &Sources, findings: &mut Findings) -> ScaleTable {
     SCALES.read_file(path, &sources.held, &sources.options_for_table(path), findings, |_, cells, _| {
         let [assignment, min, max, teacher_min, teacher_max] = cells;
         let empty = || Diagnostic::error(Kind::Missing, "the scale is empty").with_advice("fill in min and max");
-        let peer = scale(min, max)?.ok_or_else(empty)?;
-        let scales = Scales::new(peer, scale(teacher_min, teacher_max)?.unwrap_or(peer));
+        let peer = scale_between(min, max)?.ok_or_else(empty)?;
+        let scales = Scales::new(peer, scale_between(teacher_min, teacher_max)?.unwrap_or(peer));
         if *table.entry(cells::id(assignment)?.into_owned()).or_insert(scales) != scales {
             let whose = if assignment.is_empty() { "the class".to_owned() } else { quoted(assignment) };
             let error = Diagnostic::error(Kind::Contradiction, format!("{whose} already has another scale"));
@@ -49,7 +49,7 @@ pub(crate) fn read(sources: &Sources, findings: &mut Findings) -> ScaleTable {
 }
 
 /// Nothing if both ends are blank.
-fn scale(min_cell: &str, max_cell: &str) -> Result<Option<Scale>, Diagnostic> {
+pub(crate) fn scale_between(min_cell: &str, max_cell: &str) -> Result<Option<Scale>, Diagnostic> {
     match (cells::number(min_cell)?, cells::number(max_cell)?) {
         (None, None) => Ok(None),
         // A round number such as 1,000 is as likely a thousand as it is one.

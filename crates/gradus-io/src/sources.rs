@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use gradus_core::records::{Id, Person};
+use gradus_core::records::{AllocatedReview, Criterion, Id, Person};
 use gradus_core::{Diagnostic, Records, Scale, Scales};
 
 use crate::file::Held;
@@ -34,6 +34,18 @@ pub struct Sources {
     pub roster: Option<PathBuf>,
     /// People who are known from elsewhere, by their ids. One whom the files call by name or address gets that id.
     pub known_people: BTreeMap<Id, Person>,
+    /// A table of `criterion,min,max`, and optionally `assignment` and `weight`. Its weighted sum is the grade.
+    pub rubric: Option<PathBuf>,
+    /// Such rubrics that are known from elsewhere, by assignment. The table outranks them.
+    pub known_rubrics: BTreeMap<String, Vec<Criterion>>,
+    /// A table of `submission,grader,code`. Reviews may then name work by its code, and only allocated ones count.
+    pub allocation: Option<PathBuf>,
+    /// The same, if it is known from elsewhere.
+    pub known_allocation: Vec<AllocatedReview>,
+    /// A table of `assignment,submission,change`, and optionally `note`.
+    pub adjustments: Option<PathBuf>,
+    /// A table of `assignment,submission,grader,hide`, with a mark under `hide` for each comment to keep from students.
+    pub hidden_comments: Option<PathBuf>,
     /// An earlier table of grades that students have seen.
     pub published: Option<PathBuf>,
     /// Which column is which: our name for it, such as `grader`, and its header in the file.
@@ -91,7 +103,9 @@ impl Sources {
     }
 
     fn common_options(&self) -> ReadOptions {
-        let has_roster = self.roster.is_some() || self.known_people.values().any(|person| person.address.is_some());
+        let has_codes = self.allocation.is_some() || !self.known_allocation.is_empty();
+        let has_roster =
+            has_codes || self.roster.is_some() || self.known_people.values().any(|person| person.address.is_some());
         ReadOptions { columns: self.columns.clone(), labels: self.labels.clone(), has_roster, ..ReadOptions::default() }
     }
 }

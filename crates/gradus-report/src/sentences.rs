@@ -5,8 +5,9 @@ use gradus_core::Unit;
 use gradus_core::evaluate::Status;
 use gradus_core::queue::Policy;
 use gradus_core::rounding::two_decimals;
-use gradus_grade::{AssignmentResult, Results, SubmissionRef, Verdict};
+use gradus_grade::{AssignmentResult, CriterionSummary, Results, SubmissionRef, Verdict};
 
+use crate::figures::whole_percent;
 use crate::selection::{Selection, label};
 
 /// A forecast tells the error after these numbers of further grades. Chosen by hand.
@@ -107,4 +108,22 @@ pub fn scorer_description(scorer: &Scorer) -> String {
         scorer.passages().len(),
         scorer.step()
     )
+}
+
+/// Where the class is weakest, and on which criterion the peers differ most from the teacher. Nothing without criteria.
+pub fn criteria_findings(criteria: &[CriterionSummary]) -> Option<String> {
+    let weakest = criteria.iter().min_by(|a, b| a.level.total_cmp(&b.level))?;
+    let mut text =
+        format!("The class is weakest on {}, at {}% of its range.", weakest.criterion, whole_percent(weakest.level));
+    let gaps = criteria.iter().filter_map(|summary| Some((summary, summary.peers_above?)));
+    if let Some((summary, gap)) = gaps.max_by(|(_, a), (_, b)| a.abs().total_cmp(&b.abs())) {
+        text += &format!(
+            " The peers differ most from you on {}, where they mark {}% {} in the {} that you graded by criterion.",
+            summary.criterion,
+            whole_percent(gap.abs()),
+            if gap > 0.0 { "higher" } else { "lower" },
+            summary.compared
+        );
+    }
+    Some(text)
 }

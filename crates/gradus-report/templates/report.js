@@ -6,6 +6,7 @@
  * @typedef {object} Explanation
  * @property {string[]} opening
  * @property {Array<{points: string, words: string}>} parts
+ * @property {string[]} [criteria]
  * @property {string[]} closing
  * @property {string} reviews_heading
  * @property {string[]} reviews
@@ -67,10 +68,16 @@ function drawExplanation(cell, explanation) {
     append(line, "td", part.words);
   }
   explanation.closing.forEach((line) => append(box, "p", line));
-  if (explanation.reviews.length === 0) return;
-  append(box, "h3", explanation.reviews_heading);
-  const list = append(box, "ul");
-  explanation.reviews.forEach((line) => append(list, "li", line));
+  drawList(box, "By criterion", explanation.criteria ?? []);
+  drawList(box, explanation.reviews_heading, explanation.reviews);
+}
+
+/** Draws nothing if there are no lines. @type {(parent: Element, heading: string, lines: string[]) => void} */
+function drawList(parent, heading, lines) {
+  if (lines.length === 0) return;
+  append(parent, "h3", heading);
+  const list = append(parent, "ul");
+  lines.forEach((line) => append(list, "li", line));
 }
 
 /** The table row that opens under a submission. @type {(row: Row, columns: number) => HTMLElement} */

@@ -94,7 +94,7 @@ fn the_teacher_sees_the_graders_by_name_and_a_student_sees_none() {
     assert!(explanation(&results, "essay", "s00", Audience::Teacher).unwrap().contains("s04"));
 
     let (file, text) = handouts(&results, Selection::All).remove(0);
-    assert_eq!(file, "s00.txt");
+    assert_eq!(file, "Søren_Østergård_s00.txt");
     assert!(text.starts_with("For Søren Østergård\n\nSøren Østergård in essay\nGrade: "), "{text}");
     assert!(text.contains("Reviewer 1 gave 5"));
     assert!(["s01", "s02", "s04", "José", "Ana", "Eve"].iter().all(|other| !text.contains(other)), "{text}");

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use gradus_core::records::{Id, PublishedGrade};
+use gradus_core::records::{Adjustment, Id, Points, PublishedGrade};
 use gradus_core::{Scale, Scales};
 
-use crate::import::{AssignmentKey, Import};
+use crate::import::{AssignmentKey, Digest, Import};
 
 /// The number of an entry, from 1. A course's revision is that of its last entry, or 0.
 pub type Revision = i64;
@@ -47,6 +47,18 @@ impl Publication {
     }
 }
 
+/// What a typed grade has beside its number.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct GradeDetails {
+    /// The assistant who gave it. Nothing for the teacher.
+    pub assistant: Option<Id>,
+    /// What the student is told.
+    pub comment: Option<Arc<str>>,
+    /// By criterion. Empty for a grade that was given as a total.
+    pub points: Vec<Points>,
+}
+
 /// One thing that the teacher decided.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -61,6 +73,58 @@ pub enum Decision {
         grade: ScaledGrade,
         /// Whether it is about more than the work's quality, so that no model learns from it.
         is_exception: bool,
+        /// Who gave it, with what words and points.
+        details: Arc<GradeDetails>,
+    },
+    /// Mark work that another of the staff has graded. It changes no grade.
+    SecondMark {
+        /// What is marked.
+        work: WorkKey,
+        /// The mark.
+        grade: ScaledGrade,
+        /// Who gave it.
+        assistant: Id,
+    },
+    /// Add a penalty, a bonus, a zero or an excusal to those that a submission has.
+    Adjust {
+        /// What is adjusted.
+        work: WorkKey,
+        /// How, and why.
+        adjustment: Adjustment,
+        /// The teacher's scale at the time, which its points are on.
+        scale: Scale,
+    },
+    /// Keep what a grader wrote from a submission's authors, or show it again.
+    HideComment {
+        /// What the comment is on.
+        work: WorkKey,
+        /// Who wrote it.
+        grader: Id,
+        /// Whether it is hidden from now on.
+        is_hidden: bool,
+    },
+    /// Move the staff's grades to one marker's standard, or stop that.
+    Moderate {
+        /// The marker.
+        standard: Option<Id>,
+    },
+    /// Say how the assignments add up.
+    Weigh {
+        /// An assignment that has none weighs 1.
+        weights: Vec<(AssignmentKey, f64)>,
+        /// The share of the marks for reviewing, from 0 to 1.
+        reviewing_share: f64,
+        /// How many reviews are due, where no allocation says so.
+        reviews_each: Option<usize>,
+    },
+    /// Let an assistant grade. Taking this back revokes their link.
+    Invite {
+        /// What the log and their grades call them.
+        name: Id,
+        /// Of the secret in their link, which is not kept.
+        digest: Digest,
+        /// Whether they also mark some work that others have graded.
+        gives_second_marks: bool,
     },
     /// Stop counting some of one grader's reviews.
     Strike {
@@ -121,10 +185,24 @@ pub enum Decision {
 }
 
 impl Decision {
+    /// The submission, for the kinds of decision that are always about one.
+    pub fn work(&self) -> Option<&WorkKey> {
+        match self {
+            Self::Grade { work, .. }
+            | Self::SecondMark { work, .. }
+            | Self::Adjust { work, .. }
+            | Self::HideComment { work, .. } => Some(work),
+            _ => None,
+        }
+    }
+
     /// The one assignment that it names. An import or a strike can have several, and a take-back names a decision.
     pub fn assignment(&self) -> Option<AssignmentKey> {
         match self {
-            Self::Grade { work, .. } => Some(work.assignment),
+            Self::Grade { .. } | Self::SecondMark { .. } | Self::Adjust { .. } | Self::HideComment { .. } => {
+                self.work().map(|work| work.assignment)
+            }
+            Self::Moderate { .. } | Self::Weigh { .. } | Self::Invite { .. } => None,
             Self::SetStep { assignment, .. } => *assignment,
             Self::Publish { assignment, .. }
             | Self::SetScales { assignment, .. }

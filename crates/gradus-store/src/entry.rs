@@ -16,6 +16,20 @@ pub enum Action {
     Imported,
     /// Typed a grade.
     Graded,
+    /// Gave a second mark.
+    Marked,
+    /// Gave a penalty, a bonus, a zero or an excusal.
+    Adjusted,
+    /// Kept a comment from a student.
+    Hid,
+    /// Let a student see a comment again.
+    Showed,
+    /// Chose the staff's standard.
+    Moderated,
+    /// Said how the assignments add up.
+    Weighted,
+    /// Made a link for an assistant.
+    Invited,
     /// Struck out reviews.
     Struck,
     /// Showed students their grades.
@@ -42,6 +56,13 @@ impl Action {
         match self {
             Self::Imported => "imported",
             Self::Graded => "graded",
+            Self::Marked => "marked",
+            Self::Adjusted => "adjusted",
+            Self::Hid => "hid",
+            Self::Showed => "showed",
+            Self::Moderated => "moderated",
+            Self::Weighted => "weighted",
+            Self::Invited => "invited",
             Self::Struck => "struck",
             Self::Published => "published",
             Self::Rounded => "rounded",
@@ -93,7 +114,7 @@ impl LogLine {
     }
 }
 
-/// Which of a submission's two kept grades is meant. The model's grade is not kept.
+/// Which of the things that a course keeps of a submission's grade is meant. The model's grade is not kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -102,6 +123,8 @@ pub enum GradeKind {
     Teacher,
     /// The one that the student has seen.
     Published,
+    /// Its adjustments, which are words and no number.
+    Adjustment,
 }
 
 /// A grade as a history has it.
@@ -129,12 +152,14 @@ pub struct HistoryRow {
     pub now: Option<PastGrade>,
     /// Where the teacher's grade changed: the grade that the student had seen, and still has.
     pub published: Option<PastGrade>,
+    /// For adjustments: all that it had before, and all that it has after. Either may be empty.
+    pub adjustments: Option<(String, String)>,
 }
 
 impl HistoryRow {
     /// A row with no grade before or after yet.
     pub fn new(work: WorkKey, assignment: impl Into<String>, kind: GradeKind) -> Self {
-        Self { work, assignment: assignment.into(), kind, was: None, now: None, published: None }
+        Self { work, assignment: assignment.into(), kind, was: None, now: None, published: None, adjustments: None }
     }
 }
 

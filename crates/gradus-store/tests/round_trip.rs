@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use gradus_core::diagnostic::{Kind, Place, Remedy};
 use gradus_core::records::{
-    Assignment, Criterion, Person, Points, PublishedGrade, Review, ScoredExample, StaffGrade, Work,
+    Adjustment, AllocatedReview, Assignment, Change, Criterion, Person, Points, PublishedGrade, Review, ScoredExample,
+    StaffGrade, Work,
 };
 use gradus_core::{Diagnostic, Scale, Scales};
 use gradus_store::{
-    Action, AssignmentKey, Decision, Digest, GradeKind, HistoryRow, Import, ImportedAssignment, ImportedFile, LogLine,
-    NewEntry, PastGrade, Publication, ScaledGrade, Store, StoreError, WorkKey,
+    Action, AssignmentKey, Decision, Digest, GradeDetails, GradeKind, HistoryRow, Import, ImportedAssignment,
+    ImportedFile, LogLine, NewEntry, PastGrade, Publication, ScaledGrade, Store, StoreError, WorkKey,
 };
 
 const BYTES: &[u8] = b"the file\0\xff as it came";
@@ -46,6 +47,8 @@ fn full_records() -> Assignment {
     essay.title = Some("A title".to_owned());
     essay.unread = Some("a scan".to_owned());
     essay.participants = vec!["12".to_owned(), "7".to_owned()];
+    essay.files = vec!["work.zip/a/scan.png".to_owned()];
+    essay.links = vec!["https://example.org/a".to_owned()];
     let mut criterion = Criterion::new("Aim");
     criterion.scale = Some(Scale::TEN);
     criterion.weight = Some(2.0);
@@ -54,6 +57,8 @@ fn full_records() -> Assignment {
     records.is_scale_assumed = true;
     records.has_essays = true;
     records.rubric = vec![Criterion::new("Style"), criterion];
+    records.is_summed_by_rubric = true;
+    records.allocation = vec![AllocatedReview::new("red", "007", "W1")];
     records.groups = [("a".into(), "red".into()), ("b".into(), "red".into())].into();
     records.material = vec!["Second.".into(), "First.".into()];
     records.examples = vec![ScoredExample::new("old", "Last year's.", 3.0)];
@@ -61,6 +66,8 @@ fn full_records() -> Assignment {
     let submission = records.submission_mut("red");
     submission.authors = vec!["a".into(), "b".into()];
     submission.work = Some(essay);
+    submission.adjustments =
+        [Adjustment::new(Change::Percent(-12.5), "late"), Adjustment::new(Change::Zero, "")].into();
     submission.reviews = vec![review, Review::new("7", None), self_review];
     submission.staff_grade = Some(staff_grade.into());
     records
@@ -89,10 +96,23 @@ fn full_import() -> Import {
 fn every_decision() -> Vec<Decision> {
     let mut published = PublishedGrade::new(7.5, Some((6.0, 9.0)));
     published.explanation = Some("Because.".into());
+    published.before = Some(10.0);
+    published.is_bare_zero = true;
+    published.unmoderated = Some(9.5);
+    let mut details = GradeDetails::default();
+    details.assistant = Some("Tam".into());
+    details.comment = Some("Good.".into());
+    details.points = vec![Points::new("Aim", Some(3.5))];
+    let grade = ScaledGrade { value: 6.0, scale: Scale::TEN };
     let publication = Publication::new(Scale::TEN, Some(0.5), vec![(work(), published)]);
     vec![
         Decision::Import(Arc::new(full_import())),
-        Decision::Grade { work: work(), grade: ScaledGrade { value: 7.0, scale: Scale::TEN }, is_exception: false },
+        Decision::Grade {
+            work: work(),
+            grade: ScaledGrade { value: 7.0, scale: Scale::TEN },
+            is_exception: false,
+            details: details.into(),
+        },
         Decision::Publish { assignment: WEEK, publication: Arc::new(publication) },
         Decision::SetStep { assignment: Some(WEEK), step: None },
         Decision::SetStep { assignment: None, step: Some(0.25) },
@@ -102,9 +122,22 @@ fn every_decision() -> Vec<Decision> {
         Decision::RemoveAssignment { assignment: WEEK },
         Decision::TakeBack { revision: 2, only: None },
         Decision::TakeBack { revision: 3, only: Some(work()) },
-        Decision::Grade { work: work(), grade: ScaledGrade { value: 9.0, scale: Scale::TEN }, is_exception: true },
+        Decision::Grade {
+            work: work(),
+            grade: ScaledGrade { value: 9.0, scale: Scale::TEN },
+            is_exception: true,
+            details: Arc::default(),
+        },
         Decision::Strike { grader: "007".into(), works: vec![work()] },
         Decision::Unrecorded,
+        Decision::SecondMark { work: work(), grade, assistant: "Tam".into() },
+        Decision::Adjust { work: work(), adjustment: Adjustment::new(Change::Points(0.1), "bonus"), scale: Scale::TEN },
+        Decision::HideComment { work: work(), grader: "007".into(), is_hidden: true },
+        Decision::HideComment { work: work(), grader: "007".into(), is_hidden: false },
+        Decision::Moderate { standard: Some("Tam".into()) },
+        Decision::Weigh { weights: vec![(WEEK, 2.5)], reviewing_share: 0.2, reviews_each: Some(3) },
+        Decision::Invite { name: "Tam".into(), digest: Digest::of(b"secret"), gives_second_marks: true },
+        Decision::Invite { name: "Uma".into(), digest: Digest::of(b"other"), gives_second_marks: false },
     ]
 }
 
@@ -118,6 +151,7 @@ fn entry(decision: Decision) -> NewEntry {
     let mut row = HistoryRow::new(work(), "week", GradeKind::Published);
     row.was = Some(PastGrade { value: 1.0, scale: None });
     row.now = Some(PastGrade { value: 2.0, scale: Some(Scale::TEN) });
+    row.adjustments = Some((String::new(), "zero".to_owned()));
     row.published = Some(PastGrade { value: 3.0, scale: Some(scales().peer) });
 
     let mut entry = NewEntry::new(line, decision);

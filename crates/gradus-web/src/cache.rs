@@ -1,13 +1,17 @@
 //! Values that one request leaves in memory for a later one.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 
 use crate::sync::lock;
 
-/// Keeps the latest values, each under an id that can go into a URL or a form. An id is never used twice.
+/// Keeps the latest values, each under an id that can go into a URL or a form. An id is never used twice,
+/// and cannot be guessed from another, since assistants share the server.
 pub(crate) struct Cache<T> {
     capacity: usize,
+    /// The key of the hash that an id ends in.
+    key: RandomState,
     entries: Mutex<Entries<T>>,
 }
 
@@ -18,11 +22,11 @@ struct Entries<T> {
 
 impl<T: Clone> Cache<T> {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, entries: Mutex::new(Entries { last_id: 0, by_id: BTreeMap::new() }) }
+        Self { capacity, key: RandomState::new(), entries: Mutex::new(Entries { last_id: 0, by_id: BTreeMap::new() }) }
     }
 
     /// Stores a value, and returns its id. If the cache is full, the oldest value is dropped.
-    pub fn insert(&self, value: T) -> u64 {
+    pub fn insert(&self, value: T) -> String {
         let mut entries = lock(&self.entries);
         entries.last_id += 1;
         let id = entries.last_id;
@@ -30,24 +34,33 @@ impl<T: Clone> Cache<T> {
         if entries.by_id.len() > self.capacity {
             entries.by_id.pop_first();
         }
-        id
+        self.id_of(id)
+    }
+
+    fn id_of(&self, number: u64) -> String {
+        format!("{number}-{:016x}", self.key.hash_one(number))
+    }
+
+    fn number_in(&self, id: &str) -> Option<u64> {
+        let number = id.split('-').next()?.parse().ok()?;
+        constant_time_eq::constant_time_eq(id.as_bytes(), self.id_of(number).as_bytes()).then_some(number)
     }
 
     /// The value of an id, as a request gives it.
     pub fn get(&self, id: &str) -> Option<T> {
-        let id = id.parse().ok()?;
+        let id = self.number_in(id)?;
         lock(&self.entries).by_id.get(&id).cloned()
     }
 
     /// Changes the value of an id, if it is still kept.
     pub fn replace(&self, id: &str, value: T) {
-        if let Ok(id) = id.parse() {
+        if let Some(id) = self.number_in(id) {
             lock(&self.entries).by_id.entry(id).and_modify(|kept| *kept = value);
         }
     }
 
     pub fn remove(&self, id: &str) {
-        if let Ok(id) = id.parse() {
+        if let Some(id) = self.number_in(id) {
             lock(&self.entries).by_id.remove(&id);
         }
     }

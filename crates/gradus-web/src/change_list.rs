@@ -51,11 +51,14 @@ pub(crate) fn change_list(
 
 fn row(layout: &Layout, change: &GradeChange) -> ChangeRow {
     let on_one_scale = change.before().zip(change.after()).filter(|(before, after)| before.scale == after.scale);
+    let (before, after) = sides(change, change.before(), change.after());
     ChangeRow {
         url: layout.url_of_known_student(&change.assignment, &change.submission),
-        before: grade_text(change, change.before()),
-        after: grade_text(change, change.after()),
-        difference: on_one_scale.map(|(before, after)| after.value - before.value),
+        before,
+        after,
+        difference: on_one_scale
+            .filter(|_| change.adjustments.is_none())
+            .map(|(before, after)| after.value - before.value),
         description: description(change),
         change: change.clone(),
     }
@@ -63,8 +66,18 @@ fn row(layout: &Layout, change: &GradeChange) -> ChangeRow {
 
 /// A change on one line, as in `Published grade: 13.84 → 11.62`.
 pub(crate) fn headline(change: &GradeChange) -> String {
-    let side = |grade: Option<PastGrade>| if grade.is_some() { grade_text(change, grade) } else { "none".to_owned() };
-    format!("{}: {} → {}", kind_name(change.kind), side(change.was), side(change.now))
+    let (was, now) = sides(change, change.was, change.now);
+    let spelled = |side: String| if side == display::NOTHING { "none".to_owned() } else { side };
+    format!("{}: {} → {}", kind_name(change.kind), spelled(was), spelled(now))
+}
+
+/// The adjustments before and after, or else these grades.
+fn sides(change: &GradeChange, before: Option<PastGrade>, after: Option<PastGrade>) -> (String, String) {
+    let words = |text: &str| if text.is_empty() { display::NOTHING } else { text }.to_owned();
+    match &change.adjustments {
+        Some((was, now)) => (words(was), words(now)),
+        None => (grade_text(change, before), grade_text(change, after)),
+    }
 }
 
 /// One side of a change. It has the top of its scale if the other side is on another.
@@ -82,13 +95,18 @@ fn is_conversion(change: &GradeChange) -> bool {
 
 /// Which of a submission's grades is meant, as the teacher is told.
 fn kind_name(kind: GradeKind) -> &'static str {
-    if kind == GradeKind::Published { "Published grade" } else { "Your grade" }
+    match kind {
+        GradeKind::Published => "Published grade",
+        GradeKind::Adjustment => "Adjustment",
+        _ => "Your grade",
+    }
 }
 
 fn description(change: &GradeChange) -> String {
-    let how = match (change.was, change.now) {
-        (None, _) => "new",
-        (_, None) => "withdrawn",
+    let adjustments = change.adjustments.as_ref().map(|(was, now)| (!was.is_empty(), !now.is_empty()));
+    let how = match adjustments.unwrap_or((change.was.is_some(), change.now.is_some())) {
+        (false, _) => "new",
+        (_, false) => "withdrawn",
         _ if is_conversion(change) => "converted",
         _ => "replaced",
     };

@@ -26,7 +26,7 @@ impl Subject {
         if original.submission.is_empty() && !entry.submission.is_empty() {
             name += &format!(", for {} alone", entry.title);
         }
-        Ok(Self { name, is_typed_grade: original.action == Action::Graded, is_reversed })
+        Ok(Self { name, is_typed_grade: matches!(original.action, Action::Graded | Action::Marked), is_reversed })
     }
 }
 
@@ -40,6 +40,13 @@ fn name_of(entry: &LogEntry) -> String {
         Action::Graded => format!("the grade {} for {title}", points(&entry.now.unwrap_or_default())),
         Action::Struck if title.is_empty() => format!("the striking out of {summary}"),
         Action::Struck => format!("the striking out of {summary} for {title}"),
+        Action::Marked => format!("the second mark for {title}"),
+        Action::Adjusted => format!("the adjustment of {title}"),
+        Action::Hid => format!("the hiding of {summary} from {title}"),
+        Action::Showed => format!("the showing of {summary} to {title}"),
+        Action::Moderated => "the change of the staff's standard".to_owned(),
+        Action::Weighted => "the change of weights".to_owned(),
+        Action::Invited => format!("the link of {summary}"),
         Action::Imported => format!("the import of {summary}"),
         Action::Published => format!("the publication of {assignment}"),
         Action::Rounded if assignment.is_empty() => "the change of rounding".to_owned(),

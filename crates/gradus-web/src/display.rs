@@ -4,6 +4,9 @@ use gradus_core::graders::Ranged;
 use gradus_core::{Scale, Scales, rounding};
 use gradus_grade::{Grade, SubmissionResult};
 
+/// What stands where there is no number.
+pub(crate) const NOTHING: &str = "–";
+
 /// A number with at most two decimals.
 pub(crate) fn points(value: &f64) -> String {
     rounding::hundredths(*value).to_string()
@@ -11,7 +14,7 @@ pub(crate) fn points(value: &f64) -> String {
 
 /// A number with exactly two decimals, so that a column lines up; a dash if there is none.
 pub(crate) fn two_decimals(value: &Option<f64>) -> String {
-    value.map_or("–".to_owned(), rounding::two_decimals)
+    value.map_or(NOTHING.to_owned(), rounding::two_decimals)
 }
 
 /// A difference with its sign and two decimals; empty if there is none.
@@ -57,6 +60,11 @@ pub(crate) fn points_list(values: impl Iterator<Item = f64>) -> String {
 /// A share of 1 as a whole percentage.
 pub(crate) fn percent(share: &f64) -> String {
     format!("{}%", without_negative_zero((100.0 * share).round()))
+}
+
+/// A share of 1 as a percentage with one decimal; a dash if there is none.
+pub(crate) fn fine_percent(share: &Option<f64>) -> String {
+    share.map_or(NOTHING.to_owned(), |share| format!("{:.1}", (1000.0 * share).round() / 10.0))
 }
 
 /// The interval of a share as "10% to 25%".

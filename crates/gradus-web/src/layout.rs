@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
+use gradus_core::records::{StaffGrade, Weighting};
 use gradus_course::{AssignmentSummary, Snapshot};
 use gradus_grade::{AssignmentResult, Results, SubmissionRef};
 
@@ -19,14 +20,15 @@ pub(crate) enum Tab {
     Queue,
     Graders,
     Publish,
+    Totals,
     Files,
     Settings,
     Log,
 }
 
 impl Tab {
-    const ALL: [Self; 7] =
-        [Self::Class, Self::Queue, Self::Graders, Self::Publish, Self::Files, Self::Settings, Self::Log];
+    const ALL: [Self; 8] =
+        [Self::Class, Self::Queue, Self::Graders, Self::Publish, Self::Totals, Self::Files, Self::Settings, Self::Log];
 
     /// The route of the tab's first page.
     pub fn page(self) -> &'static str {
@@ -35,6 +37,7 @@ impl Tab {
             Self::Queue => "queue",
             Self::Graders => "graders",
             Self::Publish => "publish",
+            Self::Totals => "totals",
             Self::Files => "files",
             Self::Settings => "settings",
             Self::Log => "log",
@@ -47,6 +50,7 @@ impl Tab {
             Self::Queue => "Grade",
             Self::Graders => "Graders",
             Self::Publish => "Publish",
+            Self::Totals => "Totals",
             Self::Files => "Files",
             Self::Settings => "Settings",
             Self::Log => "Log",
@@ -68,6 +72,10 @@ pub(crate) struct Layout {
     pub notice: Option<Notice>,
     /// The URL of a page on which grades are typed, so that Undo and Redo stay on that kind of page.
     pub undo_origin: Option<Url>,
+    /// The name of the assistant who is looking, unless it is the teacher.
+    pub assistant: Option<String>,
+    /// Whether a proxy offers the page to others.
+    pub is_public: bool,
 }
 
 pub(crate) fn render(page: &impl Template) -> HttpResult<Response> {
@@ -130,6 +138,17 @@ impl Layout {
         format!("{} {} {}", work.submission.id, work.submission.title, authors.join(" "))
     }
 
+    /// Where a submission's grade comes from: its marker, unless that is the teacher or the course's only one.
+    pub fn giver(&self, work: &SubmissionRef<'_>) -> String {
+        let is_of_another = |grade: &&StaffGrade| {
+            grade.marker() != StaffGrade::TEACHER && (grade.place.is_none() || !self.results().markers().is_empty())
+        };
+        match work.record().staff_grade.as_deref().filter(is_of_another) {
+            Some(grade) => self.results().person(grade.marker()).into_owned(),
+            None => crate::display::source(work.submission.source_name()).to_owned(),
+        }
+    }
+
     pub fn has_assignments(&self) -> bool {
         !self.snapshot().assignments().is_empty()
     }
@@ -155,9 +174,19 @@ impl Layout {
     }
 
     /// A course of essays alone has no graders. An empty one shows every tab, each of which says what it is for.
+    /// Totals has a tab once it is used.
     pub fn tabs(&self) -> Vec<Tab> {
+        if self.assistant.is_some() {
+            return vec![Tab::Queue];
+        }
+        let has_totals = self.tab == Some(Tab::Totals) || self.results().records().weighting != Weighting::default();
         let is_of_essays_alone = self.has_assignments() && self.results().peers().is_none();
-        Tab::ALL.into_iter().filter(|&tab| tab != Tab::Graders || !is_of_essays_alone).collect()
+        let is_shown = |tab: &Tab| match tab {
+            Tab::Graders => !is_of_essays_alone,
+            Tab::Totals => has_totals,
+            _ => true,
+        };
+        Tab::ALL.into_iter().filter(is_shown).collect()
     }
 
     pub fn is_current(&self, tab: &Tab) -> bool {
@@ -167,6 +196,7 @@ impl Layout {
     /// The page that is shown when the teacher chooses another assignment.
     pub fn page_after_switch(&self) -> &'static str {
         match self.tab {
+            _ if self.assistant.is_some() => Tab::Queue.page(),
             Some(tab @ (Tab::Queue | Tab::Publish | Tab::Settings)) => tab.page(),
             _ => Tab::Class.page(),
         }

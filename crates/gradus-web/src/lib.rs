@@ -4,6 +4,7 @@ mod access;
 mod assets;
 mod cache;
 mod change_list;
+mod claims;
 mod decisions;
 mod display;
 mod http_error;

@@ -81,7 +81,7 @@ pub(crate) fn confirm(state: &AppState, request: &Request, proposal: Proposal) -
     if proposal.plan.is_empty() {
         return Ok(state.redirect_with_notice(proposal.next_url, "There was nothing to change.".to_owned()));
     }
-    let revision = state.course().apply(&proposal.plan, request.text("note"))?;
+    let revision = state.course_for(request).apply(&proposal.plan, request.text("note"))?;
     let url = if names_missing_student(state, &proposal.next_url)? { Url::new("log") } else { proposal.next_url };
     state.redirect_after_step(url, proposal.outcome, revision, proposal.step_kind)
 }

@@ -54,6 +54,7 @@ fn prepare_for_pages(snapshot: &Snapshot) {
     for assignment in snapshot.results().assignments() {
         let _ = assignment.queue();
         assignment.forecast();
+        assignment.criterion_sum();
     }
 }
 

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use axum::extract::{Form, FromRequest, Multipart, Query, Request as RawRequest};
 use axum::http::{HeaderName, Method, StatusCode, header};
 use gradus_core::Scale;
+use gradus_course::Assistant;
 
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
@@ -28,6 +29,8 @@ pub(crate) struct Request {
     /// Names and values: first the query's, and then the form's.
     fields: Vec<(String, String)>,
     pub files: Vec<UploadedFile>,
+    /// Who sent it, unless that is the teacher.
+    pub assistant: Option<Assistant>,
     is_post: bool,
     /// Why the action failed, when a page is shown in its place.
     pub failure: Option<Notice>,
@@ -36,6 +39,7 @@ pub(crate) struct Request {
 impl Request {
     /// Reads the query and the body. On failure it keeps what it has read, so that the right page can show the error.
     pub async fn read(&mut self, raw: RawRequest) -> HttpResult<()> {
+        self.assistant = raw.extensions().get::<Option<Assistant>>().cloned().flatten();
         let Query(query) = Query::try_from_uri(raw.uri()).map_err(|error| unreadable(error.status()))?;
         self.fields = query;
 
@@ -102,6 +106,10 @@ impl Request {
     /// A page's URL with this request's fields, but without its notice and the fingerprint of its preview.
     pub fn url(&self, page: &'static str) -> Url {
         Url { page, fields: self.fields.clone() }.without("done").without("plan")
+    }
+
+    pub fn assistant_name(&self) -> Option<&str> {
+        self.assistant.as_ref().map(|assistant| &*assistant.name)
     }
 
     /// The assignment that the request names.

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, Request as RawRequest};
+use axum::extract::{DefaultBodyLimit, Path, Request as RawRequest};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 
-use crate::access::{self, AccessGuard};
+use crate::access::{self, ATTACHMENTS};
 use crate::assets::{ASSETS, Asset};
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
 use crate::pages::{
-    assignment, class, download, draft, error, files, gradebook, grader, graders, log, publish, queue, student,
-    take_back,
+    allocation, assignment, attachment, class, comments, download, draft, error, files, gradebook, grader, graders,
+    log, publish, queue, staff, student, take_back, totals,
 };
 use crate::proposal::{self, Proposer};
 use crate::request::{MAX_UPLOAD_BYTES, Request};
@@ -38,6 +38,10 @@ const PAGES: &[(&str, Handler)] = &[
     ("file", download::send_imported),
     ("draft", draft::show),
     ("settings", assignment::show),
+    ("comments", comments::show),
+    ("staff", staff::show),
+    ("allocation", allocation::show),
+    ("totals", totals::show),
     ("log", log::show),
     ("decision", log::show_one),
     ("fitted", wait_until_fitted),
@@ -57,6 +61,11 @@ const ACTIONS: &[Action] = &[
     Action { name: "undo", run: take_back::undo, form_page: take_back::show_origin },
     Action { name: "redo", run: take_back::redo, form_page: take_back::show_origin },
     Action { name: "override", run: student::grade, form_page: student::show },
+    Action { name: "adjust", run: student::adjust, form_page: student::show },
+    Action { name: "hide", run: comments::hide, form_page: comments::show },
+    Action { name: "invite", run: staff::invite, form_page: staff::show },
+    Action { name: "weigh", run: totals::weigh, form_page: totals::show },
+    Action { name: "allocate", run: allocation::allocate, form_page: allocation::show },
     Action { name: "round", run: publish::set_rounding, form_page: publish::show },
     Action { name: "fill", run: gradebook::upload, form_page: publish::show },
     Action { name: "upload", run: files::upload, form_page: files::show },
@@ -78,6 +87,7 @@ const PREVIEWED_ACTIONS: &[PreviewedAction] = &[
     PreviewedAction { name: "remove", propose: files::propose_removal, form_page: files::show },
     PreviewedAction { name: "take-back", propose: take_back::propose, form_page: take_back::show_origin },
     PreviewedAction { name: "strike", propose: grader::propose_strike, form_page: grader::show },
+    PreviewedAction { name: "moderate", propose: staff::propose_standard, form_page: staff::show },
     PreviewedAction { name: "rename", propose: assignment::propose_name, form_page: assignment::show },
     PreviewedAction { name: "rescale", propose: assignment::propose_scales, form_page: assignment::show },
     PreviewedAction { name: "join", propose: assignment::propose_join, form_page: assignment::show },
@@ -120,11 +130,10 @@ impl Endpoint {
     }
 }
 
-pub(crate) fn router(state: Arc<AppState>, guard: AccessGuard) -> Router {
-    let root = format!("/{}/", guard.token);
-    let path = |name: &str| format!("{root}{name}");
+pub(crate) fn router(state: &Arc<AppState>) -> Router {
+    let path = |name: &str| format!("/{{token}}/{name}");
     let serve = |endpoint: Endpoint| {
-        let state = Arc::clone(&state);
+        let state = Arc::clone(state);
         move |raw: RawRequest| handle(state, raw, endpoint)
     };
 
@@ -144,11 +153,18 @@ pub(crate) fn router(state: Arc<AppState>, guard: AccessGuard) -> Router {
     for Asset { name, content_type, text } in ASSETS {
         router = router.route(&path(name), get(move || async move { ([(CONTENT_TYPE, content_type)], text) }));
     }
+    let attachments = Router::new()
+        .route(&format!("/{ATTACHMENTS}/{{id}}/{{name}}"), get(attachment::send))
+        .route_layer(middleware::from_fn_with_state(Arc::clone(state), access::check_host))
+        .with_state(Arc::clone(state));
+    // It is relative, since a proxy may serve the page under a path.
+    let add_slash = |Path(token): Path<String>| async move { Redirect::to(&format!("./{token}/")) };
     router
-        .route(&format!("/{}", guard.token), get(move || async move { Redirect::to(&root) }))
+        .route("/{token}", get(add_slash))
         .fallback(serve(Endpoint::Page(no_such_page)))
         .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
-        .layer(middleware::from_fn_with_state(guard, access::check))
+        .layer(middleware::from_fn_with_state(Arc::clone(state), access::check))
+        .merge(attachments)
 }
 
 /// Handlers wait for the disk and for fits, so each runs on a thread of its own.

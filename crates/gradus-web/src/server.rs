@@ -20,6 +20,9 @@ pub enum ServeError {
     /// The port is taken, or not allowed.
     #[error("cannot listen on port {0} ({1}): give another port, or 0 for a free one")]
     Port(u16, io::Error),
+    /// The public address is no plain `https` one.
+    #[error("`{0}` is no public address: give the reverse proxy's, as in https://grades.example.edu")]
+    PublicAddress(String),
     /// The course cannot be read.
     #[error(transparent)]
     Course(#[from] CourseError),
@@ -31,7 +34,6 @@ pub enum ServeError {
 /// The web server of one course. It listens from the time it is bound, and answers once it is run.
 pub struct Server {
     listener: TcpListener,
-    guard: AccessGuard,
     state: Arc<AppState>,
 }
 
@@ -41,22 +43,22 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, settings.port))
             .map_err(|error| ServeError::Port(settings.port, error))?;
         listener.set_nonblocking(true)?;
-        let guard = AccessGuard::new(listener.local_addr()?.port())?;
+        let guard = AccessGuard::new(listener.local_addr()?.port(), settings.public_address.as_deref())?;
         let second_connection = Course::open(course.folder())?;
         let refitter = Refitter::start(second_connection, settings.seed)?;
-        let state = Arc::new(AppState::new(course, refitter, settings.example));
-        Ok(Self { listener, guard, state })
+        let state = Arc::new(AppState::new(course, refitter, guard, settings.example));
+        Ok(Self { listener, state })
     }
 
     /// The URL of the start page, with the access token. Whoever has it, on this computer, can read and change the
     /// course.
     pub fn address(&self) -> String {
-        self.guard.start_url()
+        self.state.guard.start_url()
     }
 
     /// Answers requests until the program ends.
     pub fn run(self) -> Result<(), ServeError> {
-        let router = routes::router(self.state, self.guard);
+        let router = routes::router(&self.state);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;

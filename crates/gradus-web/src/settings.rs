@@ -12,10 +12,13 @@ pub struct Settings {
     pub seed: u64,
     /// The files of a class on 0..10 that an empty course offers to try. Default: none.
     pub example: Held,
+    /// The `https` address at which a reverse proxy on this computer offers the page to assistants. Default: none. The
+    /// server itself listens on 127.0.0.1 either way.
+    pub public_address: Option<String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { port: 0, seed: 1, example: Held::default() }
+        Self { port: 0, seed: 1, example: Held::default(), public_address: None }
     }
 }

@@ -8,11 +8,14 @@ use axum::response::Response;
 use gradus_course::{Course, Revision};
 use gradus_io::Held;
 
+use crate::access::AccessGuard;
 use crate::cache::Cache;
+use crate::claims::Claims;
 use crate::decisions::{Subject, find_entry};
 use crate::http_error::HttpResult;
 use crate::layout::{Layout, Tab};
 use crate::notice::{Notice, Tone};
+use crate::pages::attachment::Attachment;
 use crate::refit::{LatestFit, Refitter};
 use crate::request::{Request, UploadedFile};
 use crate::step::{Step, StepKind};
@@ -35,6 +38,9 @@ const CACHED_GRADEBOOKS: usize = 4;
 const CACHED_NOTICES: usize = 100;
 /// Chosen by hand: more than are shown in a day. An older form still works, but may conflict with its own grade.
 const CACHED_GRADE_FORMS: usize = 10_000;
+
+/// Chosen by hand: more than a few people have open.
+const CACHED_ATTACHMENTS: usize = 500;
 
 /// How long a page waits for grades that are being refitted, before it shows the earlier ones.
 ///
@@ -66,6 +72,11 @@ impl Wait {
 pub(crate) struct AppState {
     course: Mutex<Course>,
     refitter: Arc<Refitter>,
+    pub guard: AccessGuard,
+    /// Who is grading what.
+    pub claims: Claims,
+    /// The students' files that pages have shown.
+    pub attachments: Cache<Attachment>,
     /// The files of the example class.
     pub example: Held,
     /// Dropped files that have not been added to the course yet.
@@ -79,10 +90,13 @@ pub(crate) struct AppState {
 }
 
 impl AppState {
-    pub fn new(course: Course, refitter: Arc<Refitter>, example: Held) -> Self {
+    pub fn new(course: Course, refitter: Arc<Refitter>, guard: AccessGuard, example: Held) -> Self {
         Self {
             course: Mutex::new(course),
             refitter,
+            guard,
+            claims: Claims::default(),
+            attachments: Cache::new(CACHED_ATTACHMENTS),
             example,
             drafts: Cache::new(CACHED_DRAFTS),
             gradebooks: Cache::new(CACHED_GRADEBOOKS),
@@ -93,7 +107,16 @@ impl AppState {
 
     /// Locks the course. Drop the guard before calling [`Self::layout`], which locks it too.
     pub fn course(&self) -> MutexGuard<'_, Course> {
-        lock(&self.course)
+        let mut course = lock(&self.course);
+        course.act_as(None);
+        course
+    }
+
+    /// Locks the course for whoever sent the request, who may be an assistant.
+    pub fn course_for(&self, request: &Request) -> MutexGuard<'_, Course> {
+        let mut course = self.course();
+        course.act_as(request.assistant_name());
+        course
     }
 
     /// The grades, and what every page shows around its own content.
@@ -110,7 +133,17 @@ impl AppState {
         let latest_assignment = fit.snapshot.assignments().last().map(|assignment| assignment.name.as_str());
         let assignment_name = request.assignment().or(latest_assignment).unwrap_or_default().to_owned();
         let notice = request.failure.clone().or_else(|| self.notices.get(request.text("done")));
-        Ok(Layout { fit, revision, assignment_name, tab, folder, notice, undo_origin: None })
+        Ok(Layout {
+            fit,
+            revision,
+            assignment_name,
+            tab,
+            folder,
+            notice,
+            undo_origin: None,
+            assistant: request.assistant_name().map(str::to_owned),
+            is_public: self.guard.is_public(),
+        })
     }
 
     /// The response to an action that changed nothing: it leads to a page, which says so.

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use gradus_core::Diagnostic;
-use gradus_core::diagnostic::{Kind, Remedy, Severity, quoted};
+use gradus_core::diagnostic::{Kind, Remedy, Severity, listed, quoted};
+use gradus_core::records::Id;
+use gradus_core::{Diagnostic, Records};
 use gradus_course::Course;
+use gradus_grade::marker_names;
 use gradus_io::{Reading, Sources, Table};
 
 use crate::args::{ClassArgs, InputArgs};
@@ -20,6 +22,8 @@ pub fn sources(args: &InputArgs) -> Sources {
     sources.teacher_scale = args.teacher_scale;
     sources.scales = args.scales.clone();
     sources.roster = args.roster.clone();
+    sources.rubric = args.rubric.clone();
+    sources.allocation = args.allocation.clone();
     sources.labels = args.labels.clone();
     sources.columns = args.column.clone();
     sources.matrix_rows = args.rows;
@@ -28,13 +32,19 @@ pub fn sources(args: &InputArgs) -> Sources {
     sources
 }
 
-/// The peer-reviewed assignments of a course, with the other sources added. Nothing unless a course is among the reviews.
-pub fn read_course(sources: &Sources) -> Result<Option<Reading>, Failure> {
+/// The course among the reviews, if there is one.
+fn open_course(sources: &Sources) -> Result<Option<Course>, Failure> {
     let Some(folder) = sources.reviews.iter().find(|path| Course::is_in(path)) else { return Ok(None) };
-    if sources.reviews.len() > 1 {
+    if sources.reviews.len() > 1 || sources.allocation.is_some() {
         return Err(Failure::Input("give a course alone: add other reviews to it in `gradus serve`".to_owned()));
     }
-    let (records, essay_assignments) = Course::open(folder)?.peer_records()?;
+    Ok(Some(Course::open(folder)?))
+}
+
+/// The peer-reviewed assignments of a course, with the other sources added. Nothing unless a course is among the reviews.
+pub fn read_course(sources: &Sources) -> Result<Option<Reading>, Failure> {
+    let Some(course) = open_course(sources)? else { return Ok(None) };
+    let (records, essay_assignments) = course.peer_records()?;
     let mut reading = sources.read_onto(&records)?;
     for name in essay_assignments {
         let note =
@@ -46,17 +56,50 @@ pub fn read_course(sources: &Sources) -> Result<Option<Reading>, Failure> {
 
 /// Reads the class from its files or its course, and says what was used and what was not.
 pub fn read_class(args: &ClassArgs) -> Result<Reading, Failure> {
+    read_with(args, read_course)
+}
+
+/// The same, with a course's essays too.
+pub fn read_term(args: &ClassArgs) -> Result<Reading, Failure> {
+    read_with(args, |sources| {
+        open_course(sources)?.map(|course| Ok(sources.read_onto(&course.records()?)?)).transpose()
+    })
+}
+
+fn read_with(
+    args: &ClassArgs,
+    from_course: fn(&Sources) -> Result<Option<Reading>, Failure>,
+) -> Result<Reading, Failure> {
     if let Some(path) = &args.input.skipped {
         refuse_to_overwrite(args.inputs(), path)?;
     }
     let mut sources = sources(&args.input);
     sources.published = args.published.clone();
-    let reading = match read_course(&sources)? {
+    sources.adjustments = args.adjustments.clone();
+    sources.hidden_comments = args.hide.clone();
+    let mut reading = match from_course(&sources)? {
         Some(reading) => reading,
         None => sources.read()?,
     };
+    let records = &mut reading.records;
+    if let Some(name) = &args.moderate {
+        records.standard = Some(find_marker(records, name)?);
+    }
+    records.weighting.reviews_each = args.reviews_each.map(usize::from).or(records.weighting.reviews_each);
     report_reading(&reading, &format!("rows used: {}", reading.used), args.input.skipped.as_deref())?;
     Ok(reading)
+}
+
+fn find_marker(records: &Records, wanted: &str) -> Result<Id, Failure> {
+    let names = marker_names(records);
+    let found = names.get(wanted).or_else(|| names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase()));
+    found.map(|&name| name.into()).ok_or_else(|| {
+        Failure::Input(format!(
+            "{} has given none of the staff's grades, whose markers are [{}]: name one of those, from the column `grader` of --teacher",
+            quoted(wanted),
+            listed(&names)
+        ))
+    })
 }
 
 /// Says what was used, in the words of `summary`, and what was not. Writes the file of `--skipped`, if one is given.

@@ -54,6 +54,8 @@ pub(super) struct Gaps<'a> {
     pub by_grader: Vec<Vec<Gap<'a>>>,
     /// The standard deviation of the gaps, going by the bulk and not by the outliers.
     pub sd: f64,
+    /// How far the peers mark above the teacher, as a share of the scale.
+    pub leniency: f64,
 }
 
 impl<'a> Gaps<'a> {
@@ -80,7 +82,7 @@ impl<'a> Gaps<'a> {
             }
         }
         let sd = robust_sd(&by_grader);
-        Self { by_grader, sd }
+        Self { by_grader, sd, leniency }
     }
 }
 

@@ -3,19 +3,19 @@
 mod chains;
 mod flags;
 mod gaps;
+mod quality;
 
 pub use self::chains::{Tie, ties};
 use self::flags::flag_graders;
 pub use self::flags::{Concern, Flag};
 use self::gaps::{Gap, Gaps};
+use self::quality::Judge;
+pub use self::quality::Quality;
 use crate::measures::mean;
 use crate::{Bias, Class, GraderId, Grades};
 
 /// The 95% point of the standard normal distribution: a 90% interval reaches this many deviations to either side.
 const Z_95: f64 = 1.644_853_626_951_472_7;
-/// The number of reviews at the class's rate of agreement that are added to a grader's before it becomes a mark. Chosen
-/// by hand, so that one miss among a few reviews costs little.
-const AGREEMENT_PRIOR_REVIEWS: f64 = 4.0;
 /// The prior standard deviation of a bias, as a share of the scale, for models that estimate none. Chosen by hand.
 const PRIOR_BIAS_SD: f64 = 0.08;
 /// The number of deviations past which a grader's gaps are not put down to chance: the customary two.
@@ -46,8 +46,10 @@ pub struct Record {
     /// The share of their reviews that are near the teacher's grade or, without one, the other reviews' median.
     /// `None` if no review of theirs can be compared.
     pub agreement: Option<Ranged>,
-    /// A suggested mark for the reviewing, from 0 to 1. Agreeing as often as the class does earns it in full.
+    /// The quality of all their reviews, from 0 to 1. `None` if no review of theirs can be compared.
     pub mark: Option<f64>,
+    /// The same for each assignment that they reviewed in.
+    pub qualities: Vec<Quality>,
     /// Reasons to look at their reviews.
     pub flags: Vec<Flag>,
 }
@@ -55,19 +57,21 @@ pub struct Record {
 /// The record of each grader, in the order of their ids.
 pub fn records(class: &Class, grades: &Grades) -> Vec<Record> {
     let gaps = Gaps::new(class);
-    let agreements = gaps.by_grader.iter().flatten().map(|gap| f64::from(gap.is_agreement()));
-    let class_agreement = mean(agreements).unwrap_or_default();
+    let judge = Judge::new(class, &gaps);
     let record = |(grader, flags): (GraderId, Vec<Flag>)| {
         let grader_gaps = &gaps.by_grader[grader.index()];
         let compared = grader_gaps.len() as f64;
         let agreeing = grader_gaps.iter().filter(|gap| gap.is_agreement()).count() as f64;
         let bias = shown_bias(grades.bias(grader), bias_from_gaps(grader_gaps, gaps.sd));
+        let qualities = judge.qualities(grader);
+        let of_each_review = qualities.iter().flat_map(|quality| std::iter::repeat_n(quality.value(), quality.reviews));
         Record {
             grader,
             reviews: class.reviews_by(grader).len(),
             bias: Ranged { value: bias.mean, low: bias.mean - Z_95 * bias.sd, high: bias.mean + Z_95 * bias.sd },
             agreement: (compared > 0.0).then(|| wilson_interval(agreeing, compared)),
-            mark: reviewing_mark(agreeing, compared, class_agreement),
+            mark: mean(of_each_review).filter(|_| compared > 0.0),
+            qualities,
             flags,
         }
     };
@@ -88,12 +92,6 @@ fn bias_from_gaps(gaps: &[Gap<'_>], gap_sd: f64) -> Bias {
     let shown_variance = mean_gap * mean_gap - (CONTRADICTION_SDS * gap_sd).powi(2) / count.max(1.0);
     let effective_reviews = count + gap_sd * gap_sd / shown_variance.max(PRIOR_BIAS_SD * PRIOR_BIAS_SD);
     Bias::new(count * mean_gap / effective_reviews, gap_sd / effective_reviews.sqrt())
-}
-
-/// A grader's rate of agreement, shrunk toward the class's, as a share of the class's and at most 1.
-fn reviewing_mark(agreeing: f64, compared: f64, class_agreement: f64) -> Option<f64> {
-    let shrunk = (agreeing + AGREEMENT_PRIOR_REVIEWS * class_agreement) / (compared + AGREEMENT_PRIOR_REVIEWS);
-    (compared > 0.0 && class_agreement > 0.0).then(|| (shrunk / class_agreement).min(1.0))
 }
 
 /// A proportion with Wilson's 90% score interval: (k + z²/2 ± z √(k (n − k)/n + z²/4)) / (n + z²).

@@ -4,25 +4,26 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::person::Id;
+use super::rubric::Criterion;
 use super::submission::Submission;
-use crate::scale::{Scale, Scales};
+use crate::scale::Scales;
 
-/// One line of a rubric.
-#[derive(Clone, Debug, PartialEq)]
+/// One review that is to be given.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Criterion {
-    /// As the file has it, on one line.
-    pub name: Arc<str>,
-    /// The range of its points, if the file states it.
-    pub scale: Option<Scale>,
-    /// Its weight in the total, if the file states one.
-    pub weight: Option<f64>,
+pub struct AllocatedReview {
+    /// The id of the student or group whose work it is.
+    pub submission: Id,
+    /// The id of the student who reviews it.
+    pub grader: Id,
+    /// What the grader is shown in place of the submission's id, such as `W07`.
+    pub code: Id,
 }
 
-impl Criterion {
-    /// A criterion of which only the name is known.
-    pub fn new(name: impl Into<Arc<str>>) -> Self {
-        Self { name: name.into(), scale: None, weight: None }
+impl AllocatedReview {
+    /// A review of `submission` by `grader`, who knows the work as `code`.
+    pub fn new(submission: impl Into<Id>, grader: impl Into<Id>, code: impl Into<Id>) -> Self {
+        Self { submission: submission.into(), grader: grader.into(), code: code.into() }
     }
 }
 
@@ -70,6 +71,10 @@ pub struct Assignment {
     pub has_essays: bool,
     /// The criteria, in the file's order.
     pub rubric: Vec<Criterion>,
+    /// Whether the teacher gave the rubric, so that a grade is the weighted sum of its points.
+    pub is_summed_by_rubric: bool,
+    /// Who is to review what. Empty unless the teacher gave an allocation.
+    pub allocation: Vec<AllocatedReview>,
     /// The group of each student who is in one, by the student's id.
     pub groups: BTreeMap<Id, Id>,
     /// The texts that essays are written about.
@@ -94,6 +99,15 @@ impl Assignment {
         self.has_essays && self.submissions.values().all(is_unreviewed)
     }
 
+    /// The allocated reviews that have not been given.
+    pub fn outstanding_reviews(&self) -> impl Iterator<Item = &AllocatedReview> {
+        self.allocation.iter().filter(|due| {
+            let Some(work) = self.submissions.get(&due.submission) else { return true };
+            let is_struck_out = work.struck_reviews.iter().any(|review| review.grader == due.grader);
+            !is_struck_out && work.review_by(&due.grader).is_none_or(|review| review.grade.is_none())
+        })
+    }
+
     /// The submission with this id, which is added if there is none.
     pub fn submission_mut(&mut self, id: impl Into<Id>) -> &mut Submission {
         self.submissions.entry(id.into()).or_default()
@@ -104,8 +118,12 @@ impl Assignment {
     /// The scales and the step stay as they are, and no grade is converted.
     pub fn update(&mut self, later: &Self) {
         self.has_essays |= later.has_essays;
-        if !later.rubric.is_empty() {
+        if !later.rubric.is_empty() && (later.is_summed_by_rubric || !self.is_summed_by_rubric) {
             self.rubric.clone_from(&later.rubric);
+            self.is_summed_by_rubric = later.is_summed_by_rubric;
+        }
+        if !later.allocation.is_empty() {
+            self.allocation.clone_from(&later.allocation);
         }
         self.groups.extend(later.groups.clone());
         for text in &later.material {

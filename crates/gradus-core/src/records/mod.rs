@@ -3,13 +3,19 @@
 //! Every reader makes [`Records`], a course keeps them, and grading starts from them. They hold all that came in, of
 //! which a model sees only the numbers: [`Records::class`] picks those out.
 
+mod adjustment;
 mod assignment;
 mod doubts;
 mod person;
+mod rubric;
 mod submission;
+mod weighting;
 mod whole;
 
-pub use self::assignment::{Assignment, Criterion, GroupConflict, ScoredExample};
+pub use self::adjustment::{Adjustment, Change, lowest_grade};
+pub use self::assignment::{AllocatedReview, Assignment, GroupConflict, ScoredExample};
 pub use self::person::{Id, Person};
-pub use self::submission::{Exception, Points, PublishedGrade, Review, StaffGrade, Submission, Work};
+pub use self::rubric::{Criterion, Rubric};
+pub use self::submission::{Exception, Points, PublishedGrade, Review, SecondMark, StaffGrade, Submission, Work};
+pub use self::weighting::Weighting;
 pub use self::whole::Records;

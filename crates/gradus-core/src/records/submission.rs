@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::adjustment::Adjustment;
 use super::person::Id;
 use crate::diagnostic::Place;
 
@@ -77,6 +78,13 @@ pub struct Review {
 }
 
 impl Review {
+    /// What the grader wrote, each with its criterion or, if it is about the whole, an empty name.
+    pub fn comments(&self) -> impl Iterator<Item = (&str, &str)> {
+        let named = self.points.iter().filter(|points| !points.criterion.is_empty());
+        let by_criterion = named.filter_map(|points| Some((&*points.criterion, points.comment.as_deref()?)));
+        self.comment.as_deref().map(|comment| ("", comment)).into_iter().chain(by_criterion)
+    }
+
     /// A peer's review of which only the grade is known.
     pub fn new(grader: impl Into<Id>, grade: Option<f64>) -> Self {
         Self {
@@ -109,6 +117,27 @@ pub struct StaffGrade {
     pub place: Option<Place>,
     /// Set on a grade that is not about the work's quality alone, as after an appeal. No model learns from it.
     pub exception: Option<Exception>,
+    /// The grade as its marker gave it, if it has been moved to another marker's standard.
+    pub unmoderated: Option<f64>,
+    /// What others of the staff gave the same work. They show how markers differ, and change no grade.
+    pub second_marks: Vec<SecondMark>,
+}
+
+/// A mark by one of the staff of work that another has graded.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SecondMark {
+    /// Who gave it.
+    pub marker: Id,
+    /// On the teacher's scale.
+    pub grade: f64,
+}
+
+impl SecondMark {
+    /// A marker's second mark.
+    pub fn new(marker: impl Into<Id>, grade: f64) -> Self {
+        Self { marker: marker.into(), grade }
+    }
 }
 
 /// What models are told of a submission whose grade is an exception.
@@ -127,9 +156,32 @@ impl Exception {
 }
 
 impl StaffGrade {
+    /// The [`marker`](Self::marker) of a grade that names nobody.
+    pub const TEACHER: &str = "teacher";
+
+    /// Who gave it.
+    pub fn marker(&self) -> &str {
+        self.grader.as_deref().unwrap_or(Self::TEACHER)
+    }
+
+    /// The grade as its marker gave it.
+    pub fn as_given(&self) -> f64 {
+        self.unmoderated.unwrap_or(self.grade)
+    }
+
     /// A grade of which nothing else is known.
     pub fn new(grade: f64) -> Self {
-        Self { grade, grader: None, points: Box::default(), comment: None, time: None, place: None, exception: None }
+        Self {
+            grade,
+            grader: None,
+            points: Box::default(),
+            comment: None,
+            time: None,
+            place: None,
+            exception: None,
+            unmoderated: None,
+            second_marks: Vec::new(),
+        }
     }
 
     /// The grade that models learn from: this one, unless it is an exception.
@@ -148,12 +200,18 @@ pub struct PublishedGrade {
     pub interval: Option<(f64, f64)>,
     /// The text that explained it to the student, if that was kept.
     pub explanation: Option<Arc<str>>,
+    /// The grade before its adjustments, if it had any. The interval is that one's.
+    pub before: Option<f64>,
+    /// Whether it is a zero for work that had no grade. It then says nothing of the work, and stands only with the zero.
+    pub is_bare_zero: bool,
+    /// The marker's own grade, if the published one was moderated from it.
+    pub unmoderated: Option<f64>,
 }
 
 impl PublishedGrade {
     /// A published grade whose explanation was not kept.
     pub fn new(grade: f64, interval: Option<(f64, f64)>) -> Self {
-        Self { grade, interval, explanation: None }
+        Self { grade, interval, explanation: None, before: None, is_bare_zero: false, unmoderated: None }
     }
 }
 
@@ -169,9 +227,18 @@ pub struct Work {
     pub unread: Option<String>,
     /// The numbers that Moodle's download gives its authors, or their group. They hold for one assignment.
     pub participants: Vec<String>,
+    /// Its files that are more than plain text, each as its path or, in a zip, as `zip's path/member's name`.
+    pub files: Vec<String>,
+    /// The web addresses that were handed in.
+    pub links: Vec<String>,
 }
 
 impl Work {
+    /// Whether a text is nothing but an address on the web.
+    pub fn is_link(text: &str) -> bool {
+        ["https://", "http://"].iter().any(|scheme| text.starts_with(scheme)) && !text.contains(char::is_whitespace)
+    }
+
     /// Work that was read whole, and has no title.
     pub fn new(text: impl Into<Arc<str>>) -> Self {
         Self { text: text.into(), ..Self::default() }
@@ -194,6 +261,10 @@ pub struct Submission {
     pub staff_grade: Option<Box<StaffGrade>>,
     /// The grade that its authors have seen.
     pub published: Option<Box<PublishedGrade>>,
+    /// Its penalties and bonuses.
+    pub adjustments: Box<[Adjustment]>,
+    /// The graders whose comments its authors are not shown.
+    pub hidden_comments: Box<[Id]>,
 }
 
 impl Submission {
@@ -258,6 +329,9 @@ impl Submission {
         }
         if later.published.is_some() {
             self.published.clone_from(&later.published);
+        }
+        if !later.adjustments.is_empty() {
+            self.adjustments.clone_from(&later.adjustments);
         }
         for review in &later.reviews {
             self.set_review(review.clone());

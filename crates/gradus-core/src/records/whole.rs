@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::assignment::Assignment;
 use super::person::{Id, Person};
 use super::submission::{Points, Submission};
+use super::weighting::Weighting;
 use crate::{Class, ClassBuilder, ClassError, Scale};
 
 /// A class's people and assignments, as files or a platform give them.
@@ -33,6 +34,10 @@ pub struct Records {
     pub people: BTreeMap<Id, Person>,
     /// By name. The name is empty where the files give none. A clone shares them until one is changed.
     pub assignments: BTreeMap<String, Arc<Assignment>>,
+    /// The marker to whose standard the other staff's grades are moved, if they are.
+    pub standard: Option<Id>,
+    /// How the assignments add up.
+    pub weighting: Weighting,
 }
 
 impl Records {

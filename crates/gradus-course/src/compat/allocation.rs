@@ -21,6 +21,6 @@ impl Allocation {
 
     /// `submission,grader,code,grade`. Show a grader the code alone. With the grades filled in, it is a table of reviews.
     pub fn table(&self) -> Table<'_> {
-        gradus_report::allocation_table(&self.0)
+        gradus_report::allocation_table(&self.0.reviews)
     }
 }

@@ -8,7 +8,7 @@ use gradus_core::diagnostic::Place;
 use gradus_core::records::{Assignment, Id, Submission};
 
 use super::draft::MissingReviews;
-use super::recognition::{Pair, review_grades, staff_grades};
+use super::recognition::{Pair, review_grades, staff_grades, unweighted};
 
 /// One review that an import adds, changes or withdraws.
 #[derive(Clone, Debug, PartialEq)]
@@ -131,7 +131,7 @@ fn grades_by_file(records: &Assignment) -> Vec<HashMap<Pair<'_>, f64>> {
     for (id, submission) in &records.submissions {
         for review in &submission.reviews {
             let file = files.entry(origin(review.place.as_ref(), Origin::UnplacedReviews)).or_default();
-            file.extend(review.grade.map(|grade| ((&**id, Some(&*review.grader)), grade)));
+            file.extend(unweighted(review).map(|grade| ((&**id, Some(&*review.grader)), grade)));
         }
         if let Some(staff_grade) = &submission.staff_grade {
             let file = files.entry(origin(staff_grade.place.as_ref(), Origin::UnplacedStaffGrades)).or_default();

@@ -77,6 +77,12 @@ impl Draft {
         }
     }
 
+    /// Adds the first file, whose part is known.
+    pub(crate) fn add_as(&mut self, name: &str, bytes: Vec<u8>, content: Content) {
+        self.held.insert(name, bytes);
+        self.files.push((name.to_owned(), content));
+    }
+
     /// The files' bytes, which can list a file's sheets, headers and members.
     pub fn held(&self) -> &Held {
         &self.held

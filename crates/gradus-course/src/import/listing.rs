@@ -1,8 +1,12 @@
 //! The imports that a course has: listing them, getting their files back, and removing one.
 
+use std::path::Path;
+
 use gradus_core::Diagnostic;
 use gradus_core::diagnostic::Severity;
-use gradus_store::Revision;
+use gradus_core::records::{Assignment, Submission};
+use gradus_io::Held;
+use gradus_store::{ImportedAssignment, Revision};
 
 use crate::course::Course;
 use crate::error::{CourseError, Result};
@@ -73,6 +77,34 @@ impl Course {
             Some(file) => Ok(self.store().file(file.digest)?),
             None => Ok(None),
         }
+    }
+
+    /// The bytes of one of a submission's [`files`](gradus_core::records::Work::files). Nothing if it is not kept.
+    pub fn attachment(&self, assignment: &str, submission: &str, path: &str) -> Result<Option<Vec<u8>>> {
+        let state = self.state()?;
+        let current = state.require(assignment)?;
+        let has_file =
+            |submission: &Submission| submission.work.iter().flat_map(|work| &work.files).any(|file| file == path);
+        let has_it = |records: &Assignment| records.submissions.values().any(has_file);
+        let is_its_own = current.imported.submissions.get(submission).is_some_and(has_file);
+        let is_here = |part: &ImportedAssignment| {
+            state.by_key(part.key).is_some_and(|fed| fed.heading.key == current.heading.key)
+        };
+        let source = state
+            .live_imports()
+            .rfind(|live| live.import.assignments.iter().any(|part| is_here(part) && has_it(&part.records)));
+        for file in source.iter().filter(|_| is_its_own).flat_map(|live| &live.import.files) {
+            let member = path.strip_prefix(&file.name).and_then(|rest| rest.strip_prefix('/'));
+            if member.is_none() && file.name != path {
+                continue;
+            }
+            let bytes = self.store().file(file.digest)?;
+            let Some(member) = member else { return Ok(bytes) };
+            let mut held = Held::default();
+            held.insert(&file.name, bytes.unwrap_or_default());
+            return Ok(held.member(Path::new(&file.name), member));
+        }
+        Ok(None)
     }
 
     /// Plans to go on as if an import had not been made. Its files stay, and the removal can be taken back.

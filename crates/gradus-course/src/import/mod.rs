@@ -3,6 +3,7 @@
 //! A [`Draft`] is read twice. The first reading, with no check against a scale, shows which assignment each part of it
 //! belongs to. The second is on that assignment's scales, and is compared with what the assignment has.
 
+mod allocating;
 mod difference;
 mod draft;
 mod listing;
@@ -13,7 +14,9 @@ mod reading;
 mod recall;
 mod recognition;
 mod target;
+mod term_tables;
 
+pub use self::allocating::ReviewPlan;
 pub use self::difference::{Difference, ReviewChange};
 pub use self::draft::{Draft, MissingReviews};
 pub use self::listing::Import;

@@ -11,7 +11,7 @@ use gradus_store::ImportedAssignment;
 
 use super::difference::missing_grades;
 use super::draft::{Draft, MissingReviews};
-use super::reading::DraftKind;
+use super::reading::{DraftKind, stray_work};
 use super::target::{Match, Target};
 use crate::assignments::peer_scale_warning;
 use crate::error::{CourseError, Result};
@@ -48,7 +48,7 @@ impl PartMaker<'_> {
 
     /// Whether the teacher, and not a file of reviews, says what the scale is.
     fn states_scale(&self) -> bool {
-        self.draft.scale.is_some() || self.states_teacher_scale()
+        self.draft.scale.is_some() || self.states_teacher_scale() || self.draft.has(&[Content::Rubric])
     }
 
     fn states_teacher_scale(&self) -> bool {
@@ -76,6 +76,7 @@ impl PartMaker<'_> {
         let Some(read_on) = records.scales else { return Ok(None) };
         let new = match self.kind {
             _ if self.draft.has(&[Content::Scales]) && self.kind != DraftKind::Essays => read_on,
+            DraftKind::Rubric => read_on,
             DraftKind::Reviews => {
                 // An export that states one scale does not undo a scale that the teacher chose for themselves.
                 let keeps_own =
@@ -86,7 +87,10 @@ impl PartMaker<'_> {
             _ if current.has_reviews() => Scales::new(old.peer, read_on.teacher),
             _ => read_on.teacher.into(),
         };
-        if let Some(warning) = peer_scale_warning(current, new) {
+        // A rubric adds up anew each review that has points.
+        let mut reviews = current.imported.submissions.values().flat_map(|submission| submission.counted_reviews());
+        let is_summed_anew = records.is_summed_by_rubric && reviews.all(|review| !review.points.is_empty());
+        if let Some(warning) = peer_scale_warning(current, new).filter(|_| !is_summed_anew) {
             let is_correction = current.heading.is_scale_assumed
                 || target.matched == Match::NewVersion
                 || self.draft.has(&[Content::Scales]);
@@ -135,6 +139,9 @@ impl PartMaker<'_> {
             }
         }
 
+        if self.kind == DraftKind::Essays && current.has_reviews() {
+            self.diagnostics.extend(stray_work(&current.imported, &grouped));
+        }
         if !strays.is_empty() {
             let message = format!("these grades of yours are for work that {name} does not have: {}", listed(strays));
             let warning = Diagnostic::warning(Kind::Identity, message).with_advice("check the ids");

@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gradus_core::diagnostic::Kind;
-use gradus_core::records::Assignment;
-use gradus_core::{Diagnostic, Scales};
+use gradus_core::records::{AllocatedReview, Assignment, Criterion};
+use gradus_core::{Diagnostic, Records, Scales};
 use gradus_store::{Action, Decision, Digest, Import, ImportedAssignment, ImportedFile, NewEntry};
 
+use super::allocating::find_answered;
 use super::difference::Difference;
 use super::draft::Draft;
 use super::part::PartMaker;
@@ -28,8 +29,12 @@ impl Course {
     pub fn targets(&self, draft: &Draft) -> Result<Vec<Target>> {
         let plan = self.plan_without_example()?;
         let state = plan.after();
-        let reader = Reader { draft, kind: DraftKind::of(draft)?, course: &state.records() };
-        find_targets(state, &reader)
+        let course = &state.records();
+        let (draft, allocation) = with_allocation(state, draft, course)?;
+        find_targets(
+            state,
+            &Reader { draft: &draft, kind: DraftKind::of(&draft)?, course, allocation, latest: latest_name(state) },
+        )
     }
 
     /// Plans to add a draft's files. Where the course has a review by the same grader of the same work, the new one
@@ -39,9 +44,12 @@ impl Course {
         let has_example = !plan.is_empty();
         let before = Arc::clone(plan.after());
 
-        let reader = Reader { draft, kind: DraftKind::of(draft)?, course: &before.records() };
+        let course = &before.records();
+        let (draft, allocation) = &with_allocation(&before, draft, course)?;
+        let reader = Reader { draft, kind: DraftKind::of(draft)?, course, allocation, latest: latest_name(&before) };
         let targets = find_targets(&before, &reader)?;
-        let Incoming { mut records, mut diagnostics } = reader.read(&scales_of_targets(&before, &targets))?;
+        let Incoming { mut records, mut diagnostics } =
+            reader.read(&scales_of_targets(&before, &targets), rubrics_of_targets(&before, &targets))?;
         // A preview says of each assignment whether its scale is assumed.
         diagnostics.retain(|diagnostic| diagnostic.kind != Kind::AssumedScale);
 
@@ -72,7 +80,11 @@ impl Course {
         }
         let parts = targets.into_iter().zip(&import.assignments);
         Ok(ImportPlan {
-            plan: if has_example || adds_anything(&before, &after) { plan } else { Plan::new(&before) },
+            plan: if has_example || adds_anything(&before, &after) || brings_new_attachments(&before, &import) {
+                plan
+            } else {
+                Plan::new(&before)
+            },
             summary: import.summary.clone(),
             assignments: parts.filter_map(|(target, part)| planned(target, part, &before, &after)).collect(),
             sample: preview::sample(&import, after.people()),
@@ -93,7 +105,7 @@ impl Course {
     }
 
     /// An import with its number and its files, and no records yet.
-    fn new_import(&self, state: &State, draft: &Draft) -> Result<Import> {
+    pub(super) fn new_import(&self, state: &State, draft: &Draft) -> Result<Import> {
         // Format 1 deleted the imports that were removed, and kept their lines.
         let earlier_imports = state.entries().filter(|entry| entry.line.action == Action::Imported).count();
         let mut import = Import::default();
@@ -111,7 +123,7 @@ impl Course {
         Ok(import)
     }
 
-    fn import_entry(&self, draft: &Draft, import: &Arc<Import>) -> NewEntry {
+    pub(super) fn import_entry(&self, draft: &Draft, import: &Arc<Import>) -> NewEntry {
         let names: Vec<&str> = import.files.iter().take(FILES_IN_LOG).map(|file| file.name.as_str()).collect();
         let unnamed = import.files.len() - names.len();
         let more = if unnamed > 0 { format!(" and {unnamed} more") } else { String::new() };
@@ -122,6 +134,24 @@ impl Course {
         entry.files = import.files.iter().filter_map(|file| draft.held().shared(Path::new(&file.name))).collect();
         entry
     }
+}
+
+/// A draft that goes into the assignment whose allocation it answers, if there is one, and that allocation.
+fn with_allocation<'a>(state: &'a State, draft: &Draft, course: &Records) -> Result<(Draft, &'a [AllocatedReview])> {
+    let mut draft = draft.clone();
+    let Some(answered) = find_answered(state, &draft, course)? else { return Ok((draft, &[])) };
+    if !answered.is_used_again {
+        draft.assignment.get_or_insert_with(|| answered.name.to_owned());
+    }
+    Ok((draft, &answered.records.allocation))
+}
+
+fn rubrics_of_targets(state: &State, targets: &[Target]) -> BTreeMap<String, Vec<Criterion>> {
+    let rubric_of = |target: &Target| {
+        let records = &state.by_key(target.key)?.imported;
+        records.is_summed_by_rubric.then(|| (target.name_in_files.clone(), records.rubric.clone()))
+    };
+    targets.iter().filter_map(rubric_of).collect()
 }
 
 fn find_targets(state: &State, reader: &Reader<'_>) -> Result<Vec<Target>> {
@@ -174,6 +204,16 @@ fn adds_anything(before: &State, after: &State) -> bool {
     before.people() != after.people() || contents(before) != contents(after)
 }
 
+/// A scan or a picture has no text by which to tell that it has changed.
+fn brings_new_attachments(before: &State, import: &Import) -> bool {
+    let known: Vec<Digest> =
+        before.live_imports().flat_map(|live| &live.import.files).map(|file| file.digest).collect();
+    let submissions = import.assignments.iter().flat_map(|part| part.records.submissions.values());
+    let has_attachments =
+        submissions.filter_map(|submission| submission.work.as_ref()).any(|work| !work.files.is_empty());
+    has_attachments && import.files.iter().any(|file| !known.contains(&file.digest))
+}
+
 /// Records without what differs between two readings of the same thing: where it stood, and reviews that never counted.
 fn substance(records: &Assignment) -> Assignment {
     let mut records = records.clone();
@@ -181,6 +221,7 @@ fn substance(records: &Assignment) -> Assignment {
         if submission.authors == std::slice::from_ref(id) {
             submission.authors.clear();
         }
+        submission.work.iter_mut().for_each(|work| work.files.clear());
         submission.reviews.retain(|review| review.grade.is_some());
         for review in &mut submission.reviews {
             review.place = None;
@@ -191,4 +232,8 @@ fn substance(records: &Assignment) -> Assignment {
         }
     }
     records
+}
+
+fn latest_name(state: &State) -> Option<&str> {
+    state.assignments().next_back().map(|latest| latest.heading.name.as_str())
 }

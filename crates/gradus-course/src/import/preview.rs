@@ -102,13 +102,17 @@ struct Counts {
     self_reviews: usize,
     essays: usize,
     staff_grades: usize,
+    adjustments: usize,
+    criteria: usize,
     words_of_material: usize,
 }
 
 impl Counts {
     fn add(&mut self, records: &Assignment) {
         self.words_of_material += records.material.iter().map(|text| text.split_whitespace().count()).sum::<usize>();
+        self.criteria += if records.is_summed_by_rubric { records.rubric.len() } else { 0 };
         for (id, submission) in &records.submissions {
+            self.adjustments += submission.adjustments.len();
             self.essays += usize::from(records.has_essays && submission.work.is_some());
             self.staff_grades += usize::from(submission.staff_grade.is_some());
             let authors = if submission.authors.is_empty() { std::slice::from_ref(id) } else { &submission.authors };
@@ -134,6 +138,8 @@ pub(super) fn summary(import: &Import) -> String {
         counted(counts.self_reviews, "self-review", "self-reviews"),
         counted(counts.essays, "essay", "essays"),
         counted(counts.staff_grades, "grade of yours", "grades of yours"),
+        counted(counts.adjustments, "adjustment", "adjustments"),
+        counted(counts.criteria, "criterion", "criteria"),
         counted(counts.words_of_material, "word of material", "words of material"),
     ];
     if phrases.iter().all(Option::is_none) {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use gradus_core::diagnostic::{Kind, listed, quoted};
-use gradus_core::records::{Assignment, StaffGrade, Work};
+use gradus_core::diagnostic::{Kind, Remedy, listed, quoted};
+use gradus_core::records::{AllocatedReview, Assignment, Criterion, StaffGrade, Work};
 use gradus_core::{Diagnostic, Records, Scale, Scales};
 use gradus_io::{Content, EssaySources, FileOptions, Sources};
 
@@ -14,7 +15,7 @@ use crate::error::{CourseError, Result};
 /// What a draft mainly brings, which decides its reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum DraftKind {
-    /// Peer reviews, perhaps with the teacher's grades, a roster and scales.
+    /// Peer reviews, perhaps with the work itself, the teacher's grades and the other tables.
     Reviews,
     /// The teacher's grades without reviews, perhaps with a roster and scales.
     Grades,
@@ -22,20 +23,31 @@ pub(super) enum DraftKind {
     Essays,
     /// Only a roster, a table of scales, or both.
     Tables,
+    /// Only a rubric.
+    Rubric,
+    /// Only a table of adjustments.
+    Adjustments,
 }
 
 impl DraftKind {
     pub fn of(draft: &Draft) -> Result<Self> {
         let refuse = |message: &str| Err(CourseError::Refused(message.to_owned()));
-        if draft.paths(&[Content::Roster]).len() > 1 || draft.paths(&[Content::Scales]).len() > 1 {
-            return refuse("give one roster and one table of scales at a time");
+        let tables = [Content::Roster, Content::Scales, Content::Rubric, Content::Adjustments];
+        if tables.iter().any(|&table| draft.paths(&[table]).len() > 1) {
+            return refuse("give one roster, table of scales, rubric and table of adjustments at a time");
+        }
+        let is_alone = draft.files.len() == 1;
+        if draft.has(&[Content::Rubric, Content::Adjustments]) && !is_alone && !draft.has(&[Content::Reviews]) {
+            return refuse("give a rubric or a table of adjustments alone, or with the reviews");
         }
         match (draft.is_of_essays(), draft.has(&[Content::Reviews])) {
-            (true, true) => {
-                refuse("give essays and peer reviews one after the other, or correct what each file is taken for")
+            (true, true) if draft.has(&[Content::ScoredEssays, Content::Material]) => {
+                refuse("give scored essays or material apart from peer reviews, or correct what each file is taken for")
             }
             (true, false) => Ok(Self::Essays),
-            (false, true) => Ok(Self::Reviews),
+            (_, true) => Ok(Self::Reviews),
+            _ if draft.has(&[Content::Rubric]) => Ok(Self::Rubric),
+            _ if draft.has(&[Content::Adjustments]) => Ok(Self::Adjustments),
             _ if draft.has(&[Content::Grades]) => Ok(Self::Grades),
             _ if draft.has(&[Content::Roster, Content::Scales]) => Ok(Self::Tables),
             _ => refuse("no file was given: choose one"),
@@ -56,27 +68,40 @@ pub(super) struct Reader<'a> {
     pub kind: DraftKind,
     /// The course as it is, by whose ids a roster is read, and by whose names a table of scales.
     pub course: &'a Records,
+    /// The allocation that the reviews answer. It may be empty.
+    pub allocation: &'a [AllocatedReview],
+    /// The name of the course's latest assignment.
+    pub latest: Option<&'a str>,
 }
 
 impl Reader<'_> {
     /// Enough to tell which assignments the files are about. No grade is checked against a scale, and none is inferred.
     pub fn skim(&self, known_scales: &BTreeMap<String, Scales>) -> Result<Incoming> {
         if !matches!(self.kind, DraftKind::Reviews | DraftKind::Grades) {
-            return self.read(known_scales);
+            return self.read(known_scales, BTreeMap::new());
         }
         let reading = self.sources(known_scales).read_unchecked()?;
         Ok(Incoming { records: reading.records, diagnostics: reading.diagnostics })
     }
 
-    /// `known_scales` has the scales of the assignments that the files go into, by the files' names for them.
-    pub fn read(&self, known_scales: &BTreeMap<String, Scales>) -> Result<Incoming> {
+    /// `known_scales` has the scales of the assignments that the files go into, by the files' names for them, and
+    /// `known_rubrics` the teacher's rubrics of those.
+    pub fn read(
+        &self,
+        known_scales: &BTreeMap<String, Scales>,
+        known_rubrics: BTreeMap<String, Vec<Criterion>>,
+    ) -> Result<Incoming> {
         match self.kind {
             DraftKind::Reviews | DraftKind::Grades => {
-                let reading = self.sources(known_scales).read()?;
-                Ok(Incoming { records: reading.records, diagnostics: reading.diagnostics })
+                let mut sources = self.sources(known_scales);
+                sources.known_rubrics = known_rubrics;
+                let reading = sources.read()?;
+                self.with_work(Incoming { records: reading.records, diagnostics: reading.diagnostics })
             }
             DraftKind::Essays => self.read_essays(known_scales.get("").map(|scales| scales.teacher)),
             DraftKind::Tables => self.read_tables(),
+            DraftKind::Rubric => self.read_rubric(),
+            DraftKind::Adjustments => self.read_adjustments(),
         }
     }
 
@@ -84,12 +109,15 @@ impl Reader<'_> {
         self.draft.file_options.iter().map(|(name, options)| (PathBuf::from(name), options.clone())).collect()
     }
 
-    fn sources(&self, known_scales: &BTreeMap<String, Scales>) -> Sources {
+    pub fn sources(&self, known_scales: &BTreeMap<String, Scales>) -> Sources {
         let draft = self.draft;
         let mut sources = Sources::new(draft.paths(&[Content::Reviews]));
         sources.teacher = draft.paths(&[Content::Grades]);
         sources.scales = draft.paths(&[Content::Scales]).pop();
         sources.roster = draft.paths(&[Content::Roster]).pop();
+        sources.rubric = draft.paths(&[Content::Rubric]).pop();
+        sources.adjustments = draft.paths(&[Content::Adjustments]).pop();
+        sources.known_allocation = self.allocation.to_vec();
         sources.scale = draft.scale;
         sources.teacher_scale = draft.teacher_scale;
         sources.fallback_scales.clone_from(known_scales);
@@ -101,6 +129,35 @@ impl Reader<'_> {
         sources.file_options = self.file_options();
         sources.held.clone_from(draft.held());
         sources
+    }
+
+    /// Adds the work that came with an assignment's reviews.
+    fn with_work(&self, mut incoming: Incoming) -> Result<Incoming> {
+        let mut sources = EssaySources::default();
+        sources.essays = self.draft.paths(&[Content::Essays]);
+        if sources.essays.is_empty() {
+            return Ok(incoming);
+        }
+        sources.known_people = self.course.people.clone().into_iter().chain(incoming.records.people.clone()).collect();
+        sources.file_options = self.file_options();
+        sources.held.clone_from(self.draft.held());
+        let mut reading = sources.read()?;
+
+        let mut assignments = incoming.records.assignments.values_mut();
+        let (Some(assignment), None) = (assignments.next().map(Arc::make_mut), assignments.next()) else {
+            let message = "the reviews are of several assignments, so give each one's work afterwards";
+            return Err(CourseError::Refused(message.to_owned()));
+        };
+        let works = reading.records.assignment_mut("");
+        works.groups.clone_from(&assignment.groups);
+        // Work has no grades, so the members of a group cannot conflict.
+        let _ = works.form_groups();
+        incoming.diagnostics.extend(reading.diagnostics);
+        incoming.diagnostics.extend(stray_work(assignment, works));
+        for (id, submission) in &works.submissions {
+            assignment.submission_mut(Arc::clone(id)).work.clone_from(&submission.work);
+        }
+        Ok(incoming)
     }
 
     fn read_essays(&self, known_scale: Option<Scale>) -> Result<Incoming> {
@@ -117,6 +174,7 @@ impl Reader<'_> {
         let mut sources = EssaySources::default();
         sources.essays = draft.paths(&[Content::Essays, Content::ScoredEssays]);
         sources.scored = draft.paths(&[Content::ScoredEssays, Content::Grades]);
+        sources.known_people.clone_from(&self.course.people);
         sources.material = draft.paths(&[Content::Material]);
         sources.scale = draft.teacher_scale.or(draft.scale).or(table_scale).or(known_scale);
         sources.columns.clone_from(&draft.columns);
@@ -151,6 +209,7 @@ impl Reader<'_> {
                 incoming.diagnostics.extend(unused_groups(&incoming.records, reason));
                 incoming.records.assignments.clear();
             }
+            self.keep_weekly_groups(&mut incoming);
         }
         if sources.scales.is_some() {
             let (table, remarks) = sources.read_scales()?;
@@ -187,6 +246,14 @@ impl Reader<'_> {
         incoming.diagnostics.push(Diagnostic::skipped(Kind::Assignment, message).with_advice(advice));
         Ok(())
     }
+}
+
+/// A warning of work whose id no reviewed submission has, since that may be one student under two ids.
+pub(super) fn stray_work(reviewed: &Assignment, works: &Assignment) -> Option<Diagnostic> {
+    let strays = listed(works.submissions.keys().filter(|id| !reviewed.submissions.contains_key(*id)));
+    let warning =
+        Diagnostic::warning(Kind::Identity, format!("this work is of nobody whom the reviews name: {strays}"));
+    (!strays.is_empty()).then(|| warning.with_remedy(Remedy::GiveRoster))
 }
 
 fn unused_groups(roster: &Records, reason: &str) -> Option<Diagnostic> {

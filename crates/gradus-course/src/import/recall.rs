@@ -30,6 +30,10 @@ impl Course {
         let mut sources = Sources::default();
         sources.roster = draft.paths(&[Content::Roster]).pop();
         sources.known_people.clone_from(&self.state()?.people().people);
+        // With an allocation, the reviewed may go by codes.
+        let state = self.state()?;
+        let allocated = state.assignments().flat_map(|assignment| assignment.imported.allocation.first());
+        sources.known_allocation = allocated.cloned().collect();
         sources.labels.clone_from(&draft.labels);
         sources.file_options.insert(file_name.into(), draft.options_of(file_name));
         sources.held.clone_from(draft.held());
@@ -47,8 +51,8 @@ impl Course {
             earlier_files.map(|file| &file.settings).filter(|settings| settings["mapping"].is_array()).collect();
         for index in 0..draft.files.len() {
             let (name, content) = draft.files[index].clone();
-            let is_open =
-                draft.options_of(&name).columns.is_empty() && !matches!(content, Content::Essays | Content::Material);
+            let is_open = draft.options_of(&name).columns.is_empty()
+                && !matches!(content, Content::Essays | Content::Material | Content::Rubric | Content::Adjustments);
             let Some(mapping) =
                 (is_open && !settings.is_empty()).then(|| self.mapping(draft, &name)).transpose()?.flatten()
             else {

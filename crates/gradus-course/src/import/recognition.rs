@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use gradus_core::records::Assignment;
+use gradus_core::records::{Assignment, Review};
+use gradus_core::rounding::tidy;
 
 // These are chosen by hand. They lean toward a new assignment, since that proposal replaces nothing.
 
@@ -23,15 +24,20 @@ const MAX_REPEATED_ON_PAGE: f64 = 0.1;
 /// Who graded what. The grader is `None` for the staff.
 pub(super) type Pair<'a> = (&'a str, Option<&'a str>);
 
-/// The grade of each review that counts.
+/// The grade of each review that counts or, since a rubric may weigh those, the plain sum of its points.
 pub(super) fn review_grades(records: &Assignment) -> HashMap<Pair<'_>, f64> {
     let mut grades = HashMap::new();
     for (id, submission) in &records.submissions {
         for review in &submission.reviews {
-            grades.extend(review.grade.map(|grade| ((&**id, Some(&*review.grader)), grade)));
+            grades.extend(unweighted(review).map(|grade| ((&**id, Some(&*review.grader)), grade)));
         }
     }
     grades
+}
+
+pub(super) fn unweighted(review: &Review) -> Option<f64> {
+    let points = review.points.iter().filter_map(|points| points.points).reduce(|sum, points| sum + points);
+    review.grade.map(|grade| points.map_or(grade, tidy))
 }
 
 pub(super) fn staff_grades(records: &Assignment) -> HashMap<Pair<'_>, f64> {

@@ -9,7 +9,8 @@ use super::contents::AssignmentState;
 use super::whole::State;
 use crate::error::Result;
 
-/// Fails unless the assignments have different names, every grade is on its scale, and the groups fit the reviews.
+/// Fails unless the assignments have different names, every grade is on its scale, and the groups and the rubric fit
+/// the reviews.
 pub(crate) fn check(state: &State) -> Result<()> {
     let mut names = BTreeSet::new();
     for assignment in state.assignments() {
@@ -21,6 +22,9 @@ pub(crate) fn check(state: &State) -> Result<()> {
         if let Some(conflict) = &assignment.group_conflict {
             let error = Diagnostic::error(Kind::Group, format!("in {}, {conflict}", quoted(name)));
             return Err(error.with_advice("correct the roster, or give it for another assignment").into());
+        }
+        if let Some(fault) = &assignment.rubric_fault {
+            return Err(fault.clone().into());
         }
         check_scales(assignment)?;
     }

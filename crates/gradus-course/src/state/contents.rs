@@ -3,21 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use gradus_core::Scale;
-use gradus_core::records::{Assignment, Exception, GroupConflict, Id, PublishedGrade, StaffGrade, Submission};
+use gradus_core::records::{Adjustment, Assignment, GroupConflict, Id, PublishedGrade, Submission};
 use gradus_core::rounding::convert;
-use gradus_store::{AssignmentKey, ImportedAssignment, ScaledGrade, WorkKey};
+use gradus_core::{Diagnostic, Scale};
+use gradus_store::{AssignmentKey, Decision, ImportedAssignment, WorkKey};
 
+use super::decided::{Decided, converted};
 use super::layout::Heading;
-
-/// What the teacher has typed for one submission.
-#[derive(Clone, Copy, Debug)]
-struct Typed {
-    grade: f64,
-    is_exception: bool,
-    /// The ordinary typed grade that an exception stands in place of.
-    replaced: Option<f64>,
-}
 
 /// One assignment as it stands. Every grade of the teacher's in it is on the teacher's present scale.
 ///
@@ -29,11 +21,11 @@ pub(crate) struct AssignmentState {
     pub imported: Arc<Assignment>,
     /// Why a roster's groups do not fit the reviews, if they do not.
     pub group_conflict: Option<GroupConflict>,
+    /// Why some points do not fit the teacher's rubric, if they do not.
+    pub rubric_fault: Option<Diagnostic>,
     /// The assignment that each submission first came into, which differs from this one after a join.
     homes: Arc<BTreeMap<Id, AssignmentKey>>,
-    typed: Arc<BTreeMap<Id, Typed>>,
-    /// For each submission, the graders whose reviews of it are struck out.
-    struck: Arc<BTreeMap<Id, BTreeSet<Id>>>,
+    decided: Arc<BTreeMap<Id, Arc<Decided>>>,
     published: Arc<BTreeMap<Id, PublishedGrade>>,
 }
 
@@ -46,9 +38,9 @@ impl AssignmentState {
             heading,
             imported: Arc::new(imported),
             group_conflict: None,
+            rubric_fault: None,
             homes: Arc::default(),
-            typed: Arc::default(),
-            struck: Arc::default(),
+            decided: Arc::default(),
             published: Arc::default(),
         }
     }
@@ -63,11 +55,20 @@ impl AssignmentState {
         self.imported.submissions.values().any(|submission| submission.counted_reviews().next().is_some())
     }
 
-    /// Lays an import over the earlier ones. The staff's grades of the `excepted` submissions stay as they were.
+    /// Lays an import over the earlier ones. The `excepted` submissions keep the staff's grades and the adjustments
+    /// that they had.
     pub(super) fn add_import(&mut self, part: &ImportedAssignment, excepted: &BTreeSet<&str>) {
         let (mut incoming, conflict_within) = self.in_groups(&part.records);
         for (id, submission) in &mut incoming.submissions {
             submission.staff_grade.take_if(|_| excepted.contains(&**id));
+            let read_on = part
+                .records
+                .scales
+                .filter(|_| !part.records.is_scale_assumed)
+                .map_or(self.scale(), |scales| scales.teacher);
+            let adjustments = submission.adjustments.iter().filter(|_| !excepted.contains(&**id));
+            submission.adjustments =
+                adjustments.map(|adjustment| converted(adjustment, read_on, self.scale())).collect();
             if let Some(staff_grade) = &mut submission.staff_grade {
                 staff_grade.grade = self.on_present_scale(staff_grade.grade, &part.records);
             }
@@ -94,6 +95,7 @@ impl AssignmentState {
         for id in incoming.submissions.keys() {
             homes.entry(Arc::clone(id)).or_insert(part.key);
         }
+        self.rubric_fault = self.sum_by_rubric().err();
     }
 
     /// Incoming records with each member's work under their group, by this assignment's groups and their own. Also
@@ -118,15 +120,31 @@ impl AssignmentState {
         convert(grade, read_on, self.scale())
     }
 
-    pub(super) fn add_typed(&mut self, id: &Id, grade: ScaledGrade, is_exception: bool) {
-        let grade = convert(grade.value, grade.scale, self.scale());
-        let ordinary = |earlier: &Typed| if earlier.is_exception { earlier.replaced } else { Some(earlier.grade) };
-        let replaced = self.typed.get(id).and_then(ordinary);
-        Arc::make_mut(&mut self.typed).insert(Arc::clone(id), Typed { grade, is_exception, replaced });
+    /// Takes on a decision about one submission.
+    pub(super) fn follow(&mut self, id: &Id, decision: &Decision) {
+        let scale = self.scale();
+        self.decided_mut(id).follow(decision, scale);
     }
 
     pub(super) fn add_struck(&mut self, id: &Id, grader: &Id) {
-        Arc::make_mut(&mut self.struck).entry(Arc::clone(id)).or_default().insert(Arc::clone(grader));
+        self.decided_mut(id).struck.insert(Arc::clone(grader));
+    }
+
+    fn decided_mut(&mut self, id: &Id) -> &mut Decided {
+        Arc::make_mut(Arc::make_mut(&mut self.decided).entry(Arc::clone(id)).or_default())
+    }
+
+    /// Makes every grade that has points the sum of the teacher's rubric, if there is one.
+    fn sum_by_rubric(&mut self) -> Result<(), Diagnostic> {
+        Arc::make_mut(&mut self.imported).sum_by_rubric()?;
+        let Some(rubric) = self.imported.summing_rubric() else { return Ok(()) };
+        for decided in Arc::make_mut(&mut self.decided).values_mut() {
+            if let Some(typed) = &mut Arc::make_mut(decided).typed {
+                typed.grade =
+                    rubric.total_on(&typed.details.points, self.heading.scales.teacher)?.unwrap_or(typed.grade);
+            }
+        }
+        Ok(())
     }
 
     /// The explanation stays as it was published, on the scale of that time.
@@ -134,6 +152,8 @@ impl AssignmentState {
         let to_present_scale = |grade: f64| convert(grade, published_on, self.heading.scales.teacher);
         let mut converted = published.clone();
         converted.grade = to_present_scale(published.grade);
+        converted.before = published.before.map(to_present_scale);
+        converted.unmoderated = published.unmoderated.map(to_present_scale);
         converted.interval = published.interval.map(|(low, high)| (to_present_scale(low), to_present_scale(high)));
         Arc::make_mut(&mut self.published).insert(Arc::clone(id), converted);
     }
@@ -148,13 +168,20 @@ impl AssignmentState {
     /// The grade that the teacher has typed for a submission that the assignment has.
     pub fn typed_grade(&self, id: &str) -> Option<f64> {
         self.imported.submissions.get(id)?;
-        self.typed.get(id).map(|typed| typed.grade)
+        self.decided.get(id)?.typed.as_ref().map(|typed| typed.grade)
     }
 
     /// The teacher's grade: a typed one outranks an imported one.
     pub fn teacher_grade(&self, id: &str) -> Option<f64> {
         let imported = self.imported.submissions.get(id)?.staff_grade.as_ref();
         self.typed_grade(id).or(imported.map(|staff_grade| staff_grade.grade))
+    }
+
+    /// The imported adjustments of a submission, and then the typed ones.
+    pub fn adjustments(&self, id: &str) -> Vec<Adjustment> {
+        let Some(submission) = self.imported.submissions.get(id) else { return Vec::new() };
+        let typed = self.decided.get(id).into_iter().flat_map(|decided| &decided.adjustments);
+        submission.adjustments.iter().chain(typed).cloned().collect()
     }
 
     /// The grade that the student has seen.
@@ -173,7 +200,7 @@ impl AssignmentState {
     /// The whole assignment, with the teacher's decisions in it.
     pub fn records(&self) -> Arc<Assignment> {
         let mut records = Arc::clone(&self.imported);
-        let decided: BTreeSet<&Id> = self.typed.keys().chain(self.published.keys()).chain(self.struck.keys()).collect();
+        let decided: BTreeSet<&Id> = self.decided.keys().chain(self.published.keys()).collect();
         for id in decided {
             if let Some(submission) = Arc::make_mut(&mut records).submissions.get_mut(id) {
                 self.add_decisions(id, submission);
@@ -183,16 +210,8 @@ impl AssignmentState {
     }
 
     fn add_decisions(&self, id: &str, submission: &mut Submission) {
-        if let Some(typed) = self.typed.get(id) {
-            let imported = submission.staff_grade.as_ref().map(|staff_grade| staff_grade.grade);
-            // To save the same grade again as an exception says that it was one all along.
-            let ordinary = [typed.replaced, imported].into_iter().flatten().find(|&grade| grade != typed.grade);
-            let mut staff_grade = StaffGrade::new(typed.grade);
-            staff_grade.exception = typed.is_exception.then(|| Exception::replacing(ordinary));
-            submission.staff_grade = Some(Box::new(staff_grade));
-        }
-        for grader in self.struck.get(id).into_iter().flatten() {
-            submission.strike_out(grader);
+        if let Some(decided) = self.decided.get(id) {
+            decided.apply_to(submission);
         }
         submission.published = self.published.get(id).cloned().map(Box::new);
     }

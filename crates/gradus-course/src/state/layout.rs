@@ -105,7 +105,8 @@ impl Tally {
 
 /// Whether records have something to grade, and not just the teacher's grades, a roster or material.
 pub(crate) fn brings_work(records: &Assignment) -> bool {
-    records.submissions.values().any(|submission| submission.work.is_some() || !submission.reviews.is_empty())
+    !records.allocation.is_empty()
+        || records.submissions.values().any(|submission| submission.work.is_some() || !submission.reviews.is_empty())
 }
 
 /// A course's assignments, without what they hold.

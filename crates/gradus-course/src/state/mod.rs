@@ -5,6 +5,7 @@
 
 mod check;
 mod contents;
+mod decided;
 mod layout;
 mod taken_back;
 mod whole;

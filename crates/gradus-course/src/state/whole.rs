@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gradus_core::Records;
-use gradus_core::records::Assignment;
+use gradus_core::records::{Assignment, Id, Weighting};
 use gradus_store::{AssignmentKey, Decision, Entry, Import, ImportedAssignment, Revision, WorkKey};
 
 use super::contents::AssignmentState;
@@ -27,6 +27,8 @@ pub(crate) struct State {
     joins: Joins,
     dormant: BTreeMap<AssignmentKey, String>,
     course_step: Option<f64>,
+    standard: Option<Id>,
+    weighting: Weighting,
     /// The people alone, with no assignment.
     people: Arc<Records>,
     assignments: BTreeMap<AssignmentKey, AssignmentState>,
@@ -42,6 +44,8 @@ impl State {
             joins,
             dormant,
             course_step,
+            standard: None,
+            weighting: Weighting::default(),
             people: Arc::default(),
             assignments: headings.into_iter().map(|heading| (heading.key, AssignmentState::new(heading))).collect(),
         };
@@ -55,7 +59,7 @@ impl State {
     pub fn followed_by(&self, later: impl IntoIterator<Item = Entry>) -> Self {
         let later: Vec<Arc<Entry>> = later.into_iter().map(Arc::new).collect();
         let keeps_layout =
-            |entry: &Arc<Entry>| matches!(entry.decision, Decision::Grade { .. } | Decision::Publish { .. });
+            |entry: &Arc<Entry>| entry.decision.work().is_some() || matches!(entry.decision, Decision::Publish { .. });
         if !later.iter().all(keeps_layout) {
             return Self::of([&self.entries[..], &later].concat());
         }
@@ -76,10 +80,13 @@ impl State {
         if self.is_in_force(entry.revision) {
             match &entry.decision {
                 Decision::Import(import) => self.add_import(entry.revision, import),
-                Decision::Grade { work, grade, is_exception } => {
-                    if let Some(assignment) = self.assignments.get_mut(&self.joins.root(work.assignment)) {
-                        assignment.add_typed(&work.submission, *grade, *is_exception);
-                    }
+                Decision::Moderate { standard } => self.standard.clone_from(standard),
+                Decision::Weigh { weights, reviewing_share, reviews_each } => {
+                    let name = |key: AssignmentKey| Some(self.assignments.get(&key)?.heading.name.clone());
+                    self.weighting.weights =
+                        weights.iter().filter_map(|&(key, weight)| Some((name(key)?, weight))).collect();
+                    self.weighting.reviewing_share = *reviewing_share;
+                    self.weighting.reviews_each = *reviews_each;
                 }
                 Decision::Strike { grader, works } => {
                     for work in works {
@@ -98,7 +105,13 @@ impl State {
                         }
                     }
                 }
-                _ => {}
+                other => {
+                    if let Some(work) = other.work()
+                        && let Some(assignment) = self.assignments.get_mut(&self.joins.root(work.assignment))
+                    {
+                        assignment.follow(&work.submission, other);
+                    }
+                }
             }
         }
         self.entries.push(entry);
@@ -240,6 +253,8 @@ impl State {
         };
         let mut records = Records::clone(&self.people);
         records.assignments = self.assignments().map(with_decisions).collect();
+        records.standard.clone_from(&self.standard);
+        records.weighting.clone_from(&self.weighting);
         records
     }
 }

@@ -4,7 +4,7 @@ mod repair;
 
 use std::collections::{BTreeMap, HashMap};
 
-use gradus_core::records::Id;
+use gradus_core::records::{AllocatedReview, Id};
 use gradus_core::{SettingError, Stream, stream};
 use rand::seq::SliceRandom;
 
@@ -31,18 +31,6 @@ impl Student {
     pub fn new(id: impl Into<Id>, group: Option<Id>) -> Self {
         Self { id: id.into(), group }
     }
-}
-
-/// One review that is to be given.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct AllocatedReview {
-    /// The id of the student or group whose work it is.
-    pub submission: Id,
-    /// The id of the student who reviews it.
-    pub grader: Id,
-    /// What the grader is shown in place of the submission's id, such as `W07`.
-    pub code: Id,
 }
 
 /// A random, balanced allocation of reviews.
@@ -97,11 +85,10 @@ impl Allocation {
         let graders = works.iter().flat_map(|work| &work.authors);
         let mut reviews = Vec::new();
         for (grader, targets) in graders.zip(candidate.targets_by_grader()) {
-            reviews.extend(targets.iter().map(|&target| AllocatedReview {
-                submission: works[target].id.clone(),
-                grader: grader.id.clone(),
-                code: codes[target].clone(),
-            }));
+            let review = |&target: &usize| {
+                AllocatedReview::new(works[target].id.clone(), grader.id.clone(), codes[target].clone())
+            };
+            reviews.extend(targets.iter().map(review));
         }
         reviews.sort_by(|a, b| (&a.grader, &a.code).cmp(&(&b.grader, &b.code)));
         Self { reviews }

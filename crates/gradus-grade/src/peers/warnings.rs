@@ -34,7 +34,7 @@ fn first_few(items: &[String]) -> String {
 
 fn slips(assignment: &AssignmentResult) -> Option<Diagnostic> {
     let describe = |work: SubmissionRef<'_>| {
-        let grade = hundredths(work.submission.given.filter(|_| work.submission.is_teachers())?.value);
+        let grade = hundredths(work.submission.fresh.filter(|_| work.submission.is_teachers())?.value);
         let expected = work.expected_if_slip()?;
         Some(format!("{} has {grade}, and would have {}", quoted(work.submission.name_or_id()), two_decimals(expected)))
     };
@@ -48,7 +48,8 @@ fn slips(assignment: &AssignmentResult) -> Option<Diagnostic> {
 }
 
 fn unreviewed(assignment: &AssignmentResult) -> Option<Diagnostic> {
-    let mut ungraded = assignment.submissions.iter().filter(|submission| submission.fresh.is_none());
+    let mut ungraded =
+        assignment.submissions.iter().filter(|submission| submission.fresh.is_none() && submission.is_open());
     let first = ungraded.next()?.name_or_id();
     let others = match ungraded.count() {
         0 => String::new(),

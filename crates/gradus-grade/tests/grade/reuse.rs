@@ -14,6 +14,8 @@ fn shares_scorer(a: &Results, b: &Results) -> bool {
     std::ptr::eq(a.assignment("essay").unwrap().scorer().unwrap(), b.assignment("essay").unwrap().scorer().unwrap())
 }
 
+type Edit<'a> = dyn Fn(&mut Records, &mut Settings) + 'a;
+
 #[test]
 fn regrading_gives_what_grading_gives_and_refits_only_what_changed() {
     let mut base = both_kinds();
@@ -44,7 +46,7 @@ fn regrading_gives_what_grading_gives_and_refits_only_what_changed() {
     assert_eq!(kept_after(1, &publish_and_name), [true, true]);
     assert_eq!(kept_after(2, &|_, _| ()), [false, false]);
 
-    let peer_changes: [&dyn Fn(&mut Records, &mut Settings); 7] = [
+    let peer_changes: [&Edit; 7] = [
         &|records, _| set_grade(records, "week"),
         &|records, _| records.assignment_mut("week").submission_mut("s00").staff_grade = None,
         &|records, _| records.assignment_mut("week").submission_mut("s20").set_review(Review::new("s21", None)),
@@ -56,7 +58,7 @@ fn regrading_gives_what_grading_gives_and_refits_only_what_changed() {
     for change in peer_changes {
         assert_eq!(kept_after(1, change), [false, true]);
     }
-    let essay_changes: [&dyn Fn(&mut Records, &mut Settings); 4] = [
+    let essay_changes: [&Edit; 4] = [
         &|records, _| set_grade(records, "essay"),
         &|records, _| records.assignment_mut("essay").submission_mut("s20").work = Some(Work::new("The rain.")),
         &|records, _| records.assignment_mut("essay").material.push("The river runs to the ocean.".into()),

@@ -40,7 +40,7 @@ impl UsedIds {
     fn has_work_of(&self, student: &Student) -> bool {
         self.submissions.contains(&student.id)
             || self.authors.contains(&student.id)
-            || self.submissions.contains(&student.group)
+            || student.groups().any(|group| self.submissions.contains(group))
     }
 }
 
@@ -58,14 +58,33 @@ pub(super) fn apply_roster(path: &Path, sources: &Sources, rows: &mut Rows, find
         rows.describe(id, person);
     }
 
-    let members = students.iter().filter(|student| !student.group.is_empty());
-    let groups: HashMap<Name, Name> =
-        members.map(|member| (rows.intern(&member.id), rows.intern(&member.group))).collect();
+    let assignments: BTreeSet<Name> = rows.rows.iter().map(|row| row.assignment).collect();
+    let mut groups: HashMap<(Name, Name), Name> = HashMap::new();
+    for student in students.iter().filter(|student| student.groups().next().is_some()) {
+        for &assignment in &assignments {
+            let group = student.group_in(rows.name(assignment));
+            if !group.is_empty() {
+                groups.insert((assignment, rows.intern(&student.id)), rows.intern(group));
+            }
+        }
+    }
     for row in rows.rows.iter_mut().filter(|row| row.author == NO_NAME || row.author == row.submission) {
-        if let Some(&group) = groups.get(&row.submission) {
+        if let Some(&group) = groups.get(&row.work()) {
             row.author = row.submission;
             row.submission = group;
         }
+    }
+
+    let known: BTreeSet<String> = assignments.iter().map(|&assignment| cells::folded(rows.name(assignment))).collect();
+    let named = students.iter().flat_map(|student| student.groups_by_assignment.keys());
+    let unknown: BTreeSet<&String> =
+        named.filter(|name| !known.contains("") && !known.contains(&cells::folded(name))).collect();
+    if !unknown.is_empty() {
+        let warning = Diagnostic::warning(
+            Kind::Group,
+            format!("it has groups for {}, of which there are no reviews", listed(unknown)),
+        );
+        findings.add(warning.with_advice("check the spelling").at(in_file(path)));
     }
     students
 }
@@ -103,16 +122,18 @@ fn warn_of_absentees(path: &Path, students: &[Student], used: &UsedIds, findings
             findings.add(Diagnostic::warning(Kind::Identity, format!("{what} {}", listed(ids))).at(in_file(path)));
         }
     };
-    let members_with_work = students.iter().filter(|student| !student.group.is_empty() && used.has_work_of(student));
-    let groups_with_work: BTreeSet<&String> = members_with_work.map(|member| &member.group).collect();
-    let without_work =
-        students.iter().filter(|student| !used.has_work_of(student) && !groups_with_work.contains(&student.group));
+    let groups_with_work: BTreeSet<&String> =
+        students.iter().filter(|student| used.has_work_of(student)).flat_map(Student::groups).collect();
+    let without_work = students.iter().filter(|student| {
+        !used.has_work_of(student) && !student.groups().any(|group| groups_with_work.contains(group))
+    });
     warn("no submission from", without_work.map(|student| &student.id).collect());
 
     let ids = students.iter().map(|student| &student.id);
     warn("no review by", ids.filter(|id| !used.graders.contains(*id)).collect());
 
-    let in_roster: BTreeSet<&String> = students.iter().flat_map(|student| [&student.id, &student.group]).collect();
+    let in_roster: BTreeSet<&String> =
+        students.iter().flat_map(|student| student.groups().chain([&student.id])).collect();
     let owners = if used.authors.is_empty() { &used.submissions } else { &used.authors };
     warn("it does not list", used.graders.union(owners).filter(|id| !in_roster.contains(id)).collect());
 }

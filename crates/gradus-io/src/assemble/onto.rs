@@ -9,12 +9,14 @@ use gradus_core::{Diagnostic, Records, Scales};
 
 use super::read::finish;
 use super::{choose_scales, records, settle, slips};
+use crate::cells::folded;
 use crate::error::InputError;
 use crate::findings::Findings;
+use crate::formats;
 use crate::rows::{Name, Rows};
 use crate::scales::{self, ScaleTable};
 use crate::sources::{Reading, Sources};
-use crate::{formats, results};
+use crate::term::rubric;
 
 impl Sources {
     /// Starts from `base` in place of [`reviews`](Self::reviews), and adds the other sources to it.
@@ -29,13 +31,12 @@ impl Sources {
         if self.roster.is_some() {
             self.add_roster(&mut records, &mut findings)?;
         }
+        rubric::sum_records(self, &mut records, &mut findings);
         self.add_teachers_grades(&table, &mut records, &mut findings);
         check_grades(&records, &mut findings);
         findings.stop_at_errors()?;
 
-        if let Some(path) = &self.published {
-            results::add_published(path, &self.held, &mut records, &mut findings);
-        }
+        self.add_decisions(&mut records, &mut findings);
         slips::in_records(&records, &mut findings);
         finish(records, findings)
     }
@@ -57,8 +58,10 @@ impl Sources {
         for (id, person) in &roster.records.people {
             records.people.entry(Arc::clone(id)).or_default().update(person);
         }
-        let Some(students) = roster.records.assignments.get("") else { return Ok(()) };
         for (name, assignment) in &mut records.assignments {
+            let listed = &roster.records.assignments;
+            let own = listed.iter().find(|(other, _)| folded(other) == folded(name)).map(|(_, students)| students);
+            let Some(students) = own.or(listed.get("")) else { continue };
             let assignment = Arc::make_mut(assignment);
             let authors: BTreeSet<Id> = assignment.submissions.values().flat_map(|work| work.authors.clone()).collect();
             for id in students.submissions.keys().filter(|id| !authors.contains(*id)) {
@@ -86,6 +89,7 @@ impl Sources {
                 }
                 assignment.submission_mut(id).staff_grade = Some(staff_grade);
             }
+            findings.check(assignment.sum_by_rubric());
         }
         if let Some((id, place)) = strays.first() {
             findings.add(slips::stray_grade(id, strays.len() - 1).at(place.clone()));

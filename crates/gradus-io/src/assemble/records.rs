@@ -28,7 +28,8 @@ pub(super) fn build(
         assignment.submissions =
             works.map(|work| (Arc::clone(rows.name(work[0].submission)), submission(&rows, work))).collect();
         assignment.rubric = rows.rubrics.get(&name).cloned().unwrap_or_else(|| criteria_in(&rows, assignment_rows));
-        add_students(&mut assignment, students);
+        assignment.is_summed_by_rubric = rows.summed_by_rubric.contains(&name);
+        add_students(&mut assignment, rows.name(name), students);
         records.assignments.insert(rows.name(name).to_string(), Arc::new(assignment));
     }
     records
@@ -90,20 +91,21 @@ fn criteria_in(rows: &Rows, assignment_rows: &[Row]) -> Vec<Criterion> {
 }
 
 /// Gives every student of a roster a submission: their own or their group's, unless the reviews name them as authors.
-fn add_students(assignment: &mut Assignment, students: &[Student]) {
+fn add_students(assignment: &mut Assignment, name: &str, students: &[Student]) {
     let mut works = HashMap::new();
     for (id, submission) in assignment.submissions.iter().filter(|_| !students.is_empty()) {
         works.extend(submission.authors.iter().map(|author| (Arc::clone(author), Arc::clone(id))));
     }
     let has_no_other_work =
-        |student: &&Student| works.get(student.id.as_str()).is_none_or(|work| **work == student.group);
-    for Student { id, group } in students.iter().filter(has_no_other_work) {
-        let id = Id::from(id.as_str());
+        |student: &&Student| works.get(student.id.as_str()).is_none_or(|work| **work == *student.group_in(name));
+    for student in students.iter().filter(has_no_other_work) {
+        let id = Id::from(student.id.as_str());
+        let group = student.group_in(name);
         if group.is_empty() {
             assignment.submission_mut(id);
         } else {
-            assignment.submission_mut(group.as_str()).add_author(Arc::clone(&id));
-            assignment.groups.insert(id, group.as_str().into());
+            assignment.submission_mut(group).add_author(Arc::clone(&id));
+            assignment.groups.insert(id, group.into());
         }
     }
 }

@@ -59,6 +59,13 @@ pub(crate) fn member_names(path: &Path, held: &Held) -> Vec<String> {
     names
 }
 
+/// The bytes of one file in a zip, unless it is past the limit of a document.
+pub(crate) fn member_bytes(path: &Path, held: &Held, name: &str) -> Option<Vec<u8>> {
+    let mut archive = open_zip(path, held)?;
+    let (index, _) = file::member_names(&archive).into_iter().find(|(_, other)| other == name)?;
+    document::bounded(archive.by_index(index).ok()?).ok()
+}
+
 fn too_large() -> Diagnostic {
     Diagnostic::error(Kind::TooLarge, "the limit is 100,000 files with 1 GiB of text")
         .with_advice("give one assignment at a time")

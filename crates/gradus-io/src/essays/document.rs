@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use gradus_core::Diagnostic;
-use gradus_core::diagnostic::{Kind, quoted};
+use gradus_core::diagnostic::Kind;
 use quick_xml::events::Event;
 
 use super::errors::{damaged, unreadable};
@@ -30,12 +30,17 @@ pub(crate) fn is_document(path: &Path) -> bool {
     ENDINGS.contains(&ending(path).as_str())
 }
 
+/// Whether its text is all that there is to see of a file.
+pub(super) fn is_plain_text(path: &Path) -> bool {
+    ["txt", "md", "markdown", "html", "htm"].contains(&ending(path).as_str())
+}
+
 fn past_limit(message: &str) -> Diagnostic {
     Diagnostic::error(Kind::TooLarge, message).with_advice("save its text alone")
 }
 
 /// Sizes are counted as they are read, since those that an archive states may be false.
-fn bounded(source: impl Read) -> Result<Vec<u8>, Diagnostic> {
+pub(super) fn bounded(source: impl Read) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     let size = source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(damaged)?;
     if size as u64 > MAX_BYTES { Err(past_limit("it is over the limit of 64 MiB")) } else { Ok(bytes) }
@@ -78,8 +83,7 @@ fn web_page(name: &Path, mut page: String) -> Result<String, Diagnostic> {
     match canvas_entry(&name.to_string_lossy()) {
         Some(CanvasEntry::Link) => {
             let address = page.split("href=\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap_or_default();
-            let message = format!("it is only a web address, {}", quoted(address));
-            return Err(unreadable(&message, "open that, and grade it yourself"));
+            return Ok(address.replace("&amp;", "&"));
         }
         Some(CanvasEntry::Text) => {
             if let Some((start, end)) = page.find("<h1").zip(page.find("</h1>")).filter(|(start, end)| start < end) {

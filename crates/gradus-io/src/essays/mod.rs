@@ -12,7 +12,7 @@ mod read;
 mod sources;
 mod tables;
 
-pub(crate) use self::bundle::{is_archive, member_names};
+pub(crate) use self::bundle::{is_archive, member_bytes, member_names};
 pub(crate) use self::document::{HtmlReader, is_document};
 pub(crate) use self::names::is_named_by_platform;
 pub(crate) use self::pdf::PdfReader;

@@ -8,6 +8,8 @@ use gradus_core::records::{Id, Work};
 
 use super::bundle::Member;
 use super::collection::Essay;
+use super::document::is_plain_text;
+use super::errors::unreadable;
 use super::names::{self, Origin};
 use crate::cells;
 use crate::findings::{Findings, in_file};
@@ -57,6 +59,17 @@ fn essay_of(id: Id, mut files: Vec<File>, findings: &mut Findings) -> Essay {
     }
     let has_own_file = files.iter().any(|file| !file.origin.is_receipt);
 
+    let mut links = Vec::new();
+    for File { member, .. } in &mut files {
+        if let Some(link) =
+            member.text.as_deref().ok().map(str::trim).filter(|text| Work::is_link(text)).map(str::to_owned)
+        {
+            let message = format!("it is only a web address, {}", quoted(&link));
+            member.text = Err(unreadable(&message, "open that, and grade it yourself"));
+            links.push(link);
+        }
+    }
+
     let mut read_names: Vec<&str> = Vec::new();
     let mut texts = Vec::new();
     let mut unread = Vec::new();
@@ -82,6 +95,9 @@ fn essay_of(id: Id, mut files: Vec<File>, findings: &mut Findings) -> Essay {
     }
     let mut work = Work::new(texts.join("\n\n"));
     work.unread = (!unread.is_empty()).then(|| unread.join("; "));
+    work.links = links;
+    let paths = files.iter().map(|file| &file.member.path).filter(|path| !is_plain_text(path));
+    work.files = paths.map(|path| path.to_string_lossy().into_owned()).collect();
     work.participants = files.iter().find_map(|file| file.origin.participant.clone()).into_iter().collect();
     Essay::new(id, work, place)
 }

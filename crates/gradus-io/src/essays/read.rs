@@ -17,6 +17,7 @@ use crate::error::InputError;
 use crate::file::open_table;
 use crate::findings::{Findings, in_file};
 use crate::options::Content;
+use crate::people::Aliases;
 use crate::sources::Reading;
 use crate::usual_scales;
 
@@ -56,9 +57,25 @@ impl EssaySources {
             refuse_odd_grades(&scored, &mut findings);
         }
         assignment.examples = give_grades(scored, &mut essays, &mut findings);
+        self.join_to_known_people(&mut essays, &mut findings);
         assignment.material = texts_of(documents.material, &self.material, &mut findings);
         let used = essays.len() + assignment.examples.len();
         Ok(Reading { records: records_of(assignment, essays), diagnostics: findings.finish()?, used })
+    }
+
+    /// A platform's zip goes by names, where its reviews may go by addresses.
+    fn join_to_known_people(&self, essays: &mut Essays, findings: &mut Findings) {
+        let aliases = Aliases::of(self.known_people.keys().map(|id| &**id), self.known_people.iter());
+        for id in essays.keys().cloned().collect::<Vec<_>>() {
+            match aliases.resolve(&id) {
+                Ok(Some(known)) if !essays.contains_key(known) => {
+                    let renamed = essays.remove(&id).map(|essay| Essay { id: known.into(), ..essay });
+                    essays.extend(renamed.map(|essay| (Arc::clone(&essay.id), essay)));
+                }
+                Ok(_) => {}
+                Err(doubt) => findings.add(Diagnostic::warning(Kind::Identity, doubt.message)),
+            }
+        }
     }
 
     fn is_bundle(&self, path: &Path) -> bool {

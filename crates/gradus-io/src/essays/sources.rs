@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gradus_core::Scale;
+use gradus_core::records::{Id, Person};
 
 use crate::file::Held;
 use crate::labels::Labels;
@@ -27,6 +28,8 @@ pub struct EssaySources {
     pub scale: Option<Scale>,
     /// Grades that are words or letters.
     pub labels: Option<Labels>,
+    /// People who are known from elsewhere, by their ids. Work under the name or address of one gets that id.
+    pub known_people: BTreeMap<Id, Person>,
     /// Those of the files that are in memory.
     pub held: Held,
 }

@@ -14,6 +14,7 @@ use crate::findings::{Findings, in_row};
 
 /// The header may lie under this many rows of titles.
 const MAX_TITLE_ROWS: usize = 50;
+const FOOTER_WORDS: [&str; 4] = ["total", "sum", "average", "mean"];
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// Only this many characters of a header are compared.
 const MAX_NAME_CHARS: usize = 1000;
@@ -196,12 +197,24 @@ impl<'a> Cursor<'a> {
         while self.advance() {
             let outcome = self.check_shape(width).and_then(|()| {
                 let is_data = !self.cells().all(str::is_empty) && !self.repeats_header(&names, width);
+                if self.is_footer() {
+                    findings.add(Diagnostic::skipped(Kind::NoGrade, "it sums up the other rows").at(self.place()));
+                    return Ok(());
+                }
                 if is_data { visit(&self, findings) } else { Ok(()) }
             });
             if let Err(error) = outcome {
                 findings.add(error.at(self.place()));
             }
         }
+    }
+
+    /// Whether it is a spreadsheet's row of totals: one such word, a gap, and then only numbers.
+    fn is_footer(&self) -> bool {
+        let mut cells = self.cells();
+        cells.next().is_some_and(|first| FOOTER_WORDS.iter().any(|word| first.eq_ignore_ascii_case(word)))
+            && cells.next().is_some_and(str::is_empty)
+            && cells.all(|cell| crate::cells::number(cell).is_ok())
     }
 
     fn repeats_header(&self, names: &[String], width: usize) -> bool {

@@ -40,8 +40,21 @@ pub(super) const REVIEWS: Schema<12> = Schema {
     required: &["submission", "grader", "grade"],
     tolerated: &["code"],
 };
-const TEACHERS_GRADES: Schema<9> = Schema {
-    columns: [ASSIGNMENT, SUBMISSION, GRADE, &["source"], GRADER, TIME, COMMENT, NAME, CRITERION],
+const TEACHERS_GRADES: Schema<12> = Schema {
+    columns: [
+        ASSIGNMENT,
+        SUBMISSION,
+        GRADE,
+        &["source"],
+        GRADER,
+        TIME,
+        COMMENT,
+        NAME,
+        CRITERION,
+        &["assistant"],
+        &["before"],
+        &["adjustment"],
+    ],
     required: &["submission", "grade"],
     tolerated: RESULT_COLUMNS,
 };
@@ -119,9 +132,23 @@ pub(crate) fn not_the_teachers(path: &Path, row: u32, source: &str) -> Diagnosti
 
 fn read_grades_table(table: &RawTable, options: &ReadOptions, rows: &mut Rows, findings: &mut Findings) {
     let mut graders = BTreeSet::new();
+    let mut authors = BTreeSet::new();
     let mut by_criterion = CriterionRows::default();
     TEACHERS_GRADES.read(table, &options.columns, findings, |row, cells, findings| {
-        let [assignment, submission, grade, source, grader, time, comment, name, criterion] = cells;
+        let [
+            assignment,
+            submission,
+            grade,
+            source,
+            grader,
+            time,
+            comment,
+            name,
+            criterion,
+            assistant,
+            before,
+            adjustment,
+        ] = cells;
         if !source.is_empty() && !source.eq_ignore_ascii_case("teacher") {
             findings.add(not_the_teachers(&table.path, row, source));
             return Ok(());
@@ -130,12 +157,13 @@ fn read_grades_table(table: &RawTable, options: &ReadOptions, rows: &mut Rows, f
         if source.is_empty() {
             rows.set_name(submission, cells::unguarded(name));
         }
-        // Two are enough to warn of.
-        if !grader.is_empty() && graders.len() < 2 {
-            graders.insert(grader.to_owned());
-        }
+        // In gradus's own table, the work was worth what it had before its adjustment.
+        let grade = if source.is_empty() || adjustment.is_empty() { grade } else { before };
+        let grader = if grader.is_empty() { assistant } else { grader };
+        graders.extend((!grader.is_empty()).then(|| grader.to_owned()));
+        authors.insert(submission.to_owned());
         let comment = cells::unguarded(comment);
-        let entry = Entry::new(row, submission, "", Err(no_grade()));
+        let entry = Entry::new(row, submission, grader, Err(no_grade()));
         let mut entry = Entry { assignment, role: Role::TeachersTable, time, comment, ..entry };
         if !criterion.is_empty() {
             return by_criterion.add(&table.path, &entry, (criterion, grade), options.labels.as_ref(), findings);
@@ -145,8 +173,8 @@ fn read_grades_table(table: &RawTable, options: &ReadOptions, rows: &mut Rows, f
         Ok(())
     });
     by_criterion.sum_into(&table.path, rows, findings);
-    if graders.len() > 1 {
-        let message = "it names several graders, and all its grades are taken as the teacher's";
+    if graders.len() > 1 && !graders.is_disjoint(&authors) {
+        let message = "it names several graders who are students too, and all its grades are taken as the teacher's";
         findings.add(Diagnostic::warning(Kind::Identity, message).at(in_file(&table.path)));
     }
 }

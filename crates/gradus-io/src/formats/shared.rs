@@ -40,6 +40,6 @@ pub(super) fn require_distinct<'a>(
 
 /// What stands before the last bracket, and the number in it: `Content (10.0)` or `Grade (of 80.0)`.
 pub(super) fn bracketed(text: &str) -> Option<(&str, f64)> {
-    let (before, inside) = text.trim().strip_suffix(')')?.rsplit_once('(')?;
+    let (before, inside) = text.trim().strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
     Some((before.trim(), inside.split_whitespace().find_map(cells::value)?))
 }

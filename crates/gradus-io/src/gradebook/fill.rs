@@ -7,6 +7,7 @@ use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, Remedy, listed, quoted};
 use gradus_core::records::{Id, Person};
 
+use super::feedback;
 use super::grade::GradebookGrade;
 use super::layout::{self, Layout};
 use super::rewrite::Dialect;
@@ -32,6 +33,8 @@ pub struct Gradebook {
     pub letters: bool,
     /// Whether to convert the grades to their column's maximum, where that is not their own.
     pub convert: bool,
+    /// Whether to write the grades' feedback too, into the column for that.
+    pub feedback: bool,
     /// It has the file, if that is in memory.
     pub held: Held,
 }
@@ -99,9 +102,14 @@ impl Gradebook {
         let mut writer = Writer::new(self, &sheet, layout, Dialect::of(&sheet, separator), people);
         for (&column, grades) in &columns {
             self.check_words(&sheet, layout, grades)?;
+            let feedback_column = self.feedback.then(|| feedback::column(&sheet, layout, column)).transpose()?;
             for grade in grades {
                 for id in &grade.authors {
-                    writer.write(grade, id, lines.get(&**id).map_or(&[], Vec::as_slice), column)?;
+                    let own_lines = lines.get(&**id).map_or(&[][..], Vec::as_slice);
+                    writer.write(grade, id, own_lines, column)?;
+                    if let Some((text, column)) = grade.feedback.as_deref().zip(feedback_column) {
+                        writer.write_feedback(text, id, own_lines, column);
+                    }
                 }
             }
             let remarks = self.check_column(&sheet, layout, column, grades[0]);

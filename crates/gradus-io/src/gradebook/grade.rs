@@ -21,6 +21,8 @@ pub struct GradebookGrade {
     pub letter: Option<String>,
     /// Whether it is a model's grade of an essay with a flag, which the teacher should read first.
     pub is_flagged: bool,
+    /// What the student is told beside the grade, as plain text.
+    pub feedback: Option<String>,
     /// Where it was read, if it came from a file.
     pub place: Option<Place>,
 }
@@ -36,6 +38,7 @@ impl GradebookGrade {
             out_of: None,
             letter: None,
             is_flagged: false,
+            feedback: None,
             place: None,
         }
     }

@@ -1,5 +1,6 @@
 //! Fills grades into a platform's own gradebook file, and leaves every other byte as it is.
 
+mod feedback;
 mod fill;
 mod grade;
 mod layout;

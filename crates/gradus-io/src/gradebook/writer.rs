@@ -91,6 +91,17 @@ impl<'a> Writer<'a> {
         lines.iter().try_for_each(|&line_index| self.write_cell(grade, id, line_index, column))
     }
 
+    pub fn write_feedback(&mut self, text: &str, id: &'a str, lines: &[usize], column: usize) {
+        let cell = super::feedback::cell(text);
+        for &line_index in lines {
+            let earlier = self.sheet.lines[line_index].get(column);
+            if !cells::is_blank(earlier) && earlier != cell {
+                self.remark(id, "these have other feedback, which is replaced");
+            }
+            self.edits.entry(line_index).or_default().insert(column, cell.clone());
+        }
+    }
+
     fn write_cell(
         &mut self,
         grade: &GradebookGrade,
@@ -125,7 +136,7 @@ impl<'a> Writer<'a> {
 
     fn cell(&mut self, grade: &GradebookGrade, id: &'a str, line: &Line, column: usize) -> String {
         if let Some(letter) = grade.letter.as_ref().filter(|_| self.gradebook.letters) {
-            return if cells::needs_guard(letter) { format!("'{letter}") } else { letter.clone() };
+            return cells::guarded(letter);
         }
         let cells_maximum = self.layout.maximum(self.sheet, line, column);
         let maxima = grade.out_of.zip(cells_maximum).filter(|_| self.gradebook.convert);

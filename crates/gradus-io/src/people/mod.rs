@@ -4,6 +4,7 @@ mod aliases;
 mod columns;
 mod matching;
 mod roster;
+mod weekly_groups;
 
 pub(crate) use self::aliases::Aliases;
 pub(crate) use self::columns::{PersonColumns, is_about_person};

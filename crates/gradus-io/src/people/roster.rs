@@ -9,6 +9,7 @@ use gradus_core::records::{Id, Person};
 
 use super::columns::{IDS, PersonColumns, is_student, turned_round};
 use super::matching::{Key, best_match, keys};
+use super::weekly_groups::{WeeklyGroups, take_weekly_groups};
 use crate::cells::{self, folded};
 use crate::error::InputError;
 use crate::file::{Cursor, Held, Line, RawTable, Sheet, open_table};
@@ -28,6 +29,22 @@ pub struct Student {
     pub id: String,
     /// Empty for one who works alone.
     pub group: String,
+    /// The groups that hold for one assignment alone, by its name.
+    pub groups_by_assignment: BTreeMap<String, String>,
+}
+
+impl Student {
+    /// Their group in an assignment, or an empty text. Reviews that name no assignment are of the only one with groups.
+    pub fn group_in(&self, assignment: &str) -> &str {
+        let is_only = assignment.is_empty() && self.groups_by_assignment.len() == 1;
+        let own = self.groups_by_assignment.iter().find(|(name, _)| is_only || folded(name) == folded(assignment));
+        own.map_or(&self.group, |(_, group)| group)
+    }
+
+    /// Every group that they are in.
+    pub(crate) fn groups(&self) -> impl Iterator<Item = &String> {
+        self.groups_by_assignment.values().chain([&self.group]).filter(|group| !group.is_empty())
+    }
 }
 
 #[derive(Default)]
@@ -61,6 +78,7 @@ pub(crate) fn read(
     })?;
     let mut sheet = Sheet::read(header, findings);
     let columns = PersonColumns::of(&sheet);
+    let weekly_groups = take_weekly_groups(&mut sheet, &columns, findings);
     drop_repeats(&mut sheet, &columns);
 
     let usual_key = usual_key(&sheet, &columns);
@@ -74,7 +92,7 @@ pub(crate) fn read(
         Some(key) if known_ids.iter().any(|id| !cells::is_address(id)) && has_names(&sheet, &columns, known_ids) => key,
         _ => best_match(&sheet, &keys, known_ids)?.key,
     };
-    let roster = read_lines(&sheet, key, &columns, known_ids, findings)?;
+    let roster = read_lines(&sheet, key, &columns, weekly_groups, known_ids, findings)?;
     if roster.students.is_empty() {
         let error = Diagnostic::error(Kind::Missing, "the roster has no student").at(in_file(path));
         return Err(error.with_advice("add them under the header"));
@@ -143,6 +161,7 @@ fn read_lines(
     sheet: &Sheet,
     key: &Key,
     columns: &PersonColumns,
+    mut weekly_groups: WeeklyGroups,
     known_ids: &BTreeSet<&str>,
     findings: &mut Findings,
 ) -> Result<Roster, Diagnostic> {
@@ -174,7 +193,8 @@ fn read_lines(
         if person != Person::default() {
             roster.people.insert(id.into(), person);
         }
-        roster.students.push(Student { id: id.to_owned(), group });
+        let groups_by_assignment = weekly_groups.remove(&line.row).unwrap_or_default();
+        roster.students.push(Student { id: id.to_owned(), group, groups_by_assignment });
     }
     roster.students.sort_by(|a, b| a.id.cmp(&b.id));
     Ok(roster)

@@ -1,6 +1,6 @@
 //! All the rows of all the files, with what the files say of people, work and scales.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -47,6 +47,8 @@ pub(crate) struct Rows {
     pub scales: BTreeMap<Name, Scale>,
     /// The rubrics that exports state, by assignment.
     pub rubrics: BTreeMap<Name, Vec<Criterion>>,
+    /// The assignments whose rubric is the teacher's own.
+    pub summed_by_rubric: BTreeSet<Name>,
     /// By assignment and submission.
     pub works: BTreeMap<(Name, Name), Work>,
     pub people: BTreeMap<Id, Person>,

@@ -67,6 +67,9 @@ pub(crate) const RESULT_COLUMNS: &[&str] = &[
     "name",
     "verdict",
     "participants",
+    "before",
+    "adjustment",
+    "feedback",
 ];
 
 /// A column's name without what only qualifies it: `reviewer_id` is `reviewer`, and `score_(of_10)` is `score`.

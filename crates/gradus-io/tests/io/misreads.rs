@@ -118,3 +118,10 @@ fn text_that_excel_saved_on_windows_is_read() {
     assert_eq!(grades(&file), "José Peña>Zoë Müller=7.5");
     assert_has(&remarks(&file), &["windows-1252"]);
 }
+
+#[test]
+fn a_row_of_totals_wide_digits_and_moved_criteria_change_no_grade() {
+    assert_eq!(grades(&table("submission,grader,grade\na,b,７．５\nb,a,6\nTotal,,13.5\n", &[])), "b>a=7.5 a>b=6");
+    let moved = "Idea （5.0）,Style （5.0）,Total Score （10.0）,Assessee,Assessor,State\n4,,4,a,b,completed\n3,3,6,b,a,completed\n";
+    assert_eq!(grades(&table(moved, &[])), "a>b=6");
+}

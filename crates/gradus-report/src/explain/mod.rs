@@ -15,6 +15,7 @@ use serde::Serialize;
 use self::parts::PartRow;
 pub(crate) use self::parts::part_words;
 use crate::error::ReportError;
+use crate::feedback::criterion_line;
 
 /// Who an explanation is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,10 @@ pub struct Explanation {
     reviews: Vec<String>,
     /// The table that adds up to the grade.
     parts: Vec<PartRow>,
-    /// How sure the grade is.
+    /// The grade on each criterion, a line each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    criteria: Vec<String>,
+    /// The adjustments, and how sure the grade is.
     closing: Vec<String>,
 }
 
@@ -58,10 +62,14 @@ pub(crate) fn heading(work: SubmissionRef<'_>) -> String {
 impl Explanation {
     /// How a submission's grade comes about now.
     pub fn of(results: &Results, work: SubmissionRef<'_>, audience: Audience) -> Self {
-        if work.assignment.basis == Basis::Text {
-            return Self { opening: essay::lines(work, audience), ..Self::default() };
-        }
         let heading = heading(work);
+        if work.submission.is_excused() {
+            let opening = format!("{heading} is excused: it has no grade, and is left out of the total.");
+            return Self { opening: vec![opening], closing: adjustment_lines(work), ..Self::default() };
+        }
+        if work.assignment.basis == Basis::Text {
+            return Self { opening: essay::lines(work, audience), closing: adjustment_lines(work), ..Self::default() };
+        }
         let Some(given) = work.submission.given else {
             let opening =
                 format!("{heading} has no grade yet: it has no review that counts, and no grade of the teacher's.");
@@ -80,6 +88,7 @@ impl Explanation {
             ),
             reviews: reviews::lines(results, work, &breakdown.effects, audience),
             parts: parts::rows(work, &breakdown.parts),
+            criteria: work.criteria().iter().map(criterion_line).collect(),
             closing: closing(work, given),
         }
     }
@@ -98,8 +107,17 @@ impl Explanation {
     }
 }
 
+fn adjustment_lines(work: SubmissionRef<'_>) -> Vec<String> {
+    let adjustments = &work.record().adjustments;
+    let mut lines: Vec<String> = adjustments.iter().map(|adjustment| format!("Adjustment: {adjustment}.")).collect();
+    if let Some(before) = work.submission.before.filter(|_| !lines.is_empty() && !work.submission.is_excused()) {
+        lines.push(format!("Before that, the grade was {}.", two_decimals(before.value)));
+    }
+    lines
+}
+
 fn closing(work: SubmissionRef<'_>, given: Grade) -> Vec<String> {
-    let mut lines = Vec::new();
+    let mut lines = adjustment_lines(work);
     if let Some((low, high)) = given.uncertainty().filter(|(low, high)| low < high) {
         lines.push(format!(
             "The teacher has not graded this work. Nine times in ten, their grade would be from {} to {}.",
@@ -130,6 +148,10 @@ impl fmt::Display for Explanation {
         if !self.parts.is_empty() {
             writeln!(f, "\nHow it adds up")?;
             self.parts.iter().try_for_each(|PartRow { points, words }| write_row(f, points, words))?;
+        }
+        if !self.criteria.is_empty() {
+            writeln!(f, "\nBy criterion")?;
+            self.criteria.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
         }
         if !self.closing.is_empty() {
             writeln!(f)?;

@@ -51,6 +51,9 @@ pub(crate) fn part_words(work: SubmissionRef<'_>, part: Part) -> &'static str {
         PartKind::Final(Source::Teacher) => "the teacher graded it, and that grade is final",
         PartKind::Final(Source::Published) => "the grade that was published stays",
         PartKind::Final(Source::Model) => "rounding to the teacher's step",
+        PartKind::Moderation if raises => "this marker marks lower than the course's standard",
+        PartKind::Moderation => "this marker marks higher than the course's standard",
+        PartKind::Adjustment => "an adjustment that is not about the work's quality",
         _ => "another step of the model",
     }
 }

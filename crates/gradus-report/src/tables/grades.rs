@@ -1,6 +1,7 @@
 //! Tables with a row for each submission, of peers or essays alike.
 
 use gradus_core::measures::mean;
+use gradus_core::records::Adjustment;
 use gradus_core::rounding::tidy;
 use gradus_grade::{Queued, Results, SubmissionRef};
 use gradus_io::{Cell, Table};
@@ -12,7 +13,8 @@ use crate::selection::Selection;
 /// A part of a grade with fewer points than this is the noise of floating point.
 const MIN_POINTS: f64 = 1e-9;
 
-/// `assignment,submission,grade,low,high,source,reviews,peer_mean,self,authors,out_of,letter,would_be,verdict`, and `name` if the
+/// `assignment,submission,grade,low,high,source,reviews,peer_mean,self,authors,out_of,letter,would_be,verdict,before,adjustment`,
+/// and `name` if the
 /// class has names.
 pub fn grades_table<'a>(results: &'a Results, selection: Selection<'_>) -> Table<'a> {
     let columns = [
@@ -30,15 +32,18 @@ pub fn grades_table<'a>(results: &'a Results, selection: Selection<'_>) -> Table
         "letter",
         "would_be",
         "verdict",
+        "before",
+        "adjustment",
         "name",
     ];
-    table_with_names::<15, 14>(results, columns, selection.submissions(results).map(grade_row))
+    table_with_names::<17, 16>(results, columns, selection.submissions(results).map(grade_row))
 }
 
-fn grade_row(work: SubmissionRef<'_>) -> [Cell<'_>; 15] {
+fn grade_row(work: SubmissionRef<'_>) -> [Cell<'_>; 17] {
     let submission = work.submission;
     let given = submission.given;
     let authors = work.authors();
+    let adjustments = &work.record().adjustments;
     let has_other_authors = authors.iter().any(|author| *author != submission.id);
     [
         work.assignment.name.as_str().into(),
@@ -55,6 +60,8 @@ fn grade_row(work: SubmissionRef<'_>) -> [Cell<'_>; 15] {
         submission.letter.as_deref().into(),
         submission.would_be.into(),
         work.assignment.verdict.status().name().into(),
+        submission.before.map(|grade| grade.value).into(),
+        (!adjustments.is_empty()).then(|| Adjustment::summary(adjustments)).into(),
         submission.name().into(),
     ]
 }

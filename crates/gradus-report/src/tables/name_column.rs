@@ -1,7 +1,13 @@
 //! The last column, `name`, which only a class with names has.
 
+use gradus_core::Records;
 use gradus_grade::Results;
 use gradus_io::{Cell, Table};
+
+/// A person's name, if it is known.
+pub(super) fn name_of<'a>(records: &'a Records, id: &str) -> Cell<'a> {
+    records.people.get(id).and_then(|person| person.name.as_deref()).into()
+}
 
 /// A table of `ALL` columns if anyone's name is known, and otherwise of the `UNNAMED` before the last.
 pub(super) fn table_with_names<'a, const ALL: usize, const UNNAMED: usize>(

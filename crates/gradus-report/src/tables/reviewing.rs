@@ -1,7 +1,7 @@
 //! Tables about the peer reviews themselves: who gives them, how well, and which model reads them best.
 
 use gradus_core::rounding::tidy;
-use gradus_grade::{Allocation, Evaluation, Grader, ModelScore, Results};
+use gradus_grade::{AllocatedReview, Evaluation, Grader, ModelScore, Results};
 use gradus_io::{Cell, Table};
 
 use super::name_column::table_with_names;
@@ -73,9 +73,9 @@ pub fn evaluation_table(evaluation: &Evaluation) -> Table<'static> {
 }
 
 /// `submission,grader,code,grade`. Show a grader the code alone. With the grades filled in, it is a table of reviews.
-pub fn allocation_table(allocation: &Allocation) -> Table<'_> {
-    let reviews = allocation.reviews.iter();
-    let rows = reviews
+pub fn allocation_table(allocation: &[AllocatedReview]) -> Table<'_> {
+    let rows = allocation
+        .iter()
         .map(|review| [(*review.submission).into(), (*review.grader).into(), (*review.code).into(), Cell::Empty]);
     Table::new(["submission", "grader", "code", "grade"], rows)
 }

@@ -118,7 +118,12 @@ fn attach_grades(entries: &mut [MigratedEntry], assignments: &mut Assignments) {
 fn decide_grade(entry: &mut NewEntry, work: WorkKey, assignments: &Assignments) {
     entry.history = vec![history_of_line(&entry.line, work.clone(), assignments)];
     if let Some((value, scale)) = entry.line.now.zip(assignments.teacher_scale(&entry.line.assignment)) {
-        entry.decision = Decision::Grade { work, grade: ScaledGrade { value, scale }, is_exception: false };
+        entry.decision = Decision::Grade {
+            work,
+            grade: ScaledGrade { value, scale },
+            is_exception: false,
+            details: Default::default(),
+        };
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gradus_core::diagnostic::Place;
+use gradus_core::records::Adjustment;
 use gradus_core::{Scale, Scales};
 use rusqlite::{Connection, Params, Row};
 use serde::Serialize;
@@ -50,6 +51,12 @@ pub(crate) fn query_all<T>(
 /// The work in the columns `assignment` and `submission`.
 pub(crate) fn work(row: &Row<'_>) -> Result<WorkKey> {
     Ok(WorkKey { assignment: AssignmentKey(row.get("assignment")?), submission: row.get("submission")? })
+}
+
+/// The adjustment in the column `change`, with its note in `note_column`.
+pub(crate) fn adjustment(row: &Row<'_>, note_column: &str) -> Result<Adjustment> {
+    let change = row.get::<_, String>("change")?.parse().map_err(StoreError::damaged)?;
+    Ok(Adjustment::new(change, &row.get::<_, Option<String>>(note_column)?.unwrap_or_default()))
 }
 
 /// The scale in the columns `{prefix}min` and `{prefix}max`, unless they are null.

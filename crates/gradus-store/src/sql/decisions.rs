@@ -1,17 +1,20 @@
-//! The tables `decisions`, `published` and `struck`.
+//! The table `decisions`.
 
 use std::sync::Arc;
 
 use gradus_core::Scale;
-use gradus_core::records::PublishedGrade;
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
-use super::columns::{self, execute, from_word, query_all, to_word};
+use super::columns::{self, execute, from_word, to_word};
 use super::imports;
-use crate::decision::{Decision, Publication, Revision, ScaledGrade, WorkKey};
+use super::lists::{
+    insert_points, insert_published, insert_struck, insert_weights, read_points, read_published, read_struck,
+    read_weights,
+};
+use crate::decision::{Decision, GradeDetails, Publication, Revision, ScaledGrade, WorkKey};
 use crate::error::{Result, StoreError};
-use crate::import::AssignmentKey;
+use crate::import::{AssignmentKey, Digest};
 
 /// The column `kind`.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -20,6 +23,14 @@ enum Kind {
     Import,
     Grade,
     Exception,
+    SecondMark,
+    Adjust,
+    HideComment,
+    ShowComment,
+    Moderate,
+    Weigh,
+    Invite,
+    InviteSecondMarker,
     Strike,
     Publish,
     SetStep,
@@ -46,6 +57,11 @@ struct Columns<'a> {
     name: Option<&'a str>,
     joined_into: Option<AssignmentKey>,
     taken_back: Option<Revision>,
+    change: Option<String>,
+    comment: Option<&'a str>,
+    digest: Option<Digest>,
+    reviewing_share: Option<f64>,
+    reviews_each: Option<usize>,
 }
 
 impl<'a> Columns<'a> {
@@ -53,14 +69,46 @@ impl<'a> Columns<'a> {
         Self { kind, assignment: assignment.into(), ..Self::default() }
     }
 
+    fn about(kind: Kind, work: &'a WorkKey) -> Self {
+        Self { submission: Some(&work.submission), ..Self::new(kind, work.assignment) }
+    }
+
     fn of(decision: &'a Decision) -> Self {
         match decision {
             Decision::Import(_) => Self::new(Kind::Import, None),
-            Decision::Grade { work, grade, is_exception } => Self {
-                submission: Some(&work.submission),
+            Decision::Grade { work, grade, is_exception, details } => Self {
+                grader: details.assistant.as_deref(),
+                comment: details.comment.as_deref(),
                 grade: Some(grade.value),
                 teacher_scale: Some(grade.scale),
-                ..Self::new(if *is_exception { Kind::Exception } else { Kind::Grade }, work.assignment)
+                ..Self::about(if *is_exception { Kind::Exception } else { Kind::Grade }, work)
+            },
+            Decision::SecondMark { work, grade, assistant } => Self {
+                grader: Some(assistant),
+                grade: Some(grade.value),
+                teacher_scale: Some(grade.scale),
+                ..Self::about(Kind::SecondMark, work)
+            },
+            Decision::Adjust { work, adjustment, scale } => Self {
+                change: Some(adjustment.change.to_string()),
+                comment: adjustment.note.as_deref(),
+                teacher_scale: Some(*scale),
+                ..Self::about(Kind::Adjust, work)
+            },
+            Decision::HideComment { work, grader, is_hidden } => Self {
+                grader: Some(grader),
+                ..Self::about(if *is_hidden { Kind::HideComment } else { Kind::ShowComment }, work)
+            },
+            Decision::Moderate { standard } => Self { grader: standard.as_deref(), ..Self::new(Kind::Moderate, None) },
+            Decision::Weigh { reviewing_share, reviews_each, .. } => Self {
+                reviewing_share: Some(*reviewing_share),
+                reviews_each: *reviews_each,
+                ..Self::new(Kind::Weigh, None)
+            },
+            Decision::Invite { name, digest, gives_second_marks } => Self {
+                grader: Some(name),
+                digest: Some(*digest),
+                ..Self::new(if *gives_second_marks { Kind::InviteSecondMarker } else { Kind::Invite }, None)
             },
             Decision::Strike { grader, .. } => Self { grader: Some(grader), ..Self::new(Kind::Strike, None) },
             Decision::Publish { assignment, publication } => Self {
@@ -94,7 +142,8 @@ pub(super) fn insert(connection: &Connection, revision: Revision, decision: &Dec
     execute(
         connection,
         "INSERT INTO decisions (revision, kind, assignment, submission, grader, grade, step, min, max, teacher_min, \
-         teacher_max, name, joined_into, taken_back) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         teacher_max, name, joined_into, taken_back, change, comment, digest, reviewing_share, reviews_each) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             revision,
             to_word(columns.kind)?,
@@ -110,36 +159,21 @@ pub(super) fn insert(connection: &Connection, revision: Revision, decision: &Dec
             columns.name,
             columns.joined_into.map(|key| key.0),
             columns.taken_back,
+            columns.change,
+            columns.comment,
+            columns.digest.map(|digest| digest.0),
+            columns.reviewing_share,
+            columns.reviews_each.map(|count| u32::try_from(count).unwrap_or(u32::MAX)),
         ],
     )?;
     match decision {
         Decision::Import(import) => imports::insert(connection, revision, import),
         Decision::Publish { publication, .. } => insert_published(connection, revision, publication),
         Decision::Strike { works, .. } => insert_struck(connection, revision, works),
+        Decision::Grade { details, .. } => insert_points(connection, revision, &details.points),
+        Decision::Weigh { weights, .. } => insert_weights(connection, revision, weights),
         _ => Ok(()),
     }
-}
-
-fn insert_struck(connection: &Connection, revision: Revision, works: &[WorkKey]) -> Result<()> {
-    for work in works {
-        let statement = "INSERT INTO struck (revision, assignment, submission) VALUES (?, ?, ?)";
-        execute(connection, statement, params![revision, work.assignment.0, &*work.submission])?;
-    }
-    Ok(())
-}
-
-fn insert_published(connection: &Connection, revision: Revision, publication: &Publication) -> Result<()> {
-    for (work, published) in &publication.grades {
-        let (low, high) = published.interval.unzip();
-        let explanation = published.explanation.as_deref();
-        execute(
-            connection,
-            "INSERT INTO published (revision, assignment, submission, grade, low, high, explanation) \
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
-            params![revision, work.assignment.0, &*work.submission, published.grade, low, high, explanation],
-        )?;
-    }
-    Ok(())
 }
 
 /// Reads a row of `decisions`, whose `submission` the query calls `decided_submission`.
@@ -158,12 +192,39 @@ pub(super) fn read(connection: &Connection, row: &Row<'_>) -> Result<Decision> {
             work: work.ok_or_else(|| lacks("submission"))?,
             grade: ScaledGrade { value: row.get("grade")?, scale: teacher_scale()? },
             is_exception: matches!(kind, Kind::Exception),
+            details: Arc::new(GradeDetails {
+                assistant: row.get("grader")?,
+                comment: row.get("comment")?,
+                points: read_points(connection, revision)?,
+            }),
         },
-        Kind::Strike => {
-            let query = "SELECT * FROM struck WHERE revision = ? ORDER BY rowid";
-            let works = query_all(connection, query, [revision], columns::work)?;
-            Decision::Strike { grader: row.get("grader")?, works }
-        }
+        Kind::SecondMark => Decision::SecondMark {
+            work: work.ok_or_else(|| lacks("submission"))?,
+            grade: ScaledGrade { value: row.get("grade")?, scale: teacher_scale()? },
+            assistant: row.get("grader")?,
+        },
+        Kind::Adjust => Decision::Adjust {
+            work: work.ok_or_else(|| lacks("submission"))?,
+            adjustment: columns::adjustment(row, "comment")?,
+            scale: teacher_scale()?,
+        },
+        kind @ (Kind::HideComment | Kind::ShowComment) => Decision::HideComment {
+            work: work.ok_or_else(|| lacks("submission"))?,
+            grader: row.get("grader")?,
+            is_hidden: matches!(kind, Kind::HideComment),
+        },
+        Kind::Moderate => Decision::Moderate { standard: row.get("grader")? },
+        Kind::Weigh => Decision::Weigh {
+            weights: read_weights(connection, revision)?,
+            reviewing_share: row.get("reviewing_share")?,
+            reviews_each: row.get::<_, Option<u32>>("reviews_each")?.map(|count| count as usize),
+        },
+        kind @ (Kind::Invite | Kind::InviteSecondMarker) => Decision::Invite {
+            name: row.get("grader")?,
+            digest: Digest(row.get("digest")?),
+            gives_second_marks: matches!(kind, Kind::InviteSecondMarker),
+        },
+        Kind::Strike => Decision::Strike { grader: row.get("grader")?, works: read_struck(connection, revision)? },
         Kind::Publish => {
             let grades = read_published(connection, revision)?;
             let publication = Publication::new(teacher_scale()?, row.get("step")?, grades);
@@ -179,15 +240,5 @@ pub(super) fn read(connection: &Connection, row: &Row<'_>) -> Result<Decision> {
         Kind::RemoveAssignment => Decision::RemoveAssignment { assignment: assignment()? },
         Kind::TakeBack => Decision::TakeBack { revision: row.get("taken_back")?, only: work },
         Kind::Unrecorded => Decision::Unrecorded,
-    })
-}
-
-fn read_published(connection: &Connection, revision: Revision) -> Result<Vec<(WorkKey, PublishedGrade)>> {
-    query_all(connection, "SELECT * FROM published WHERE revision = ? ORDER BY rowid", [revision], |row| {
-        let low: Option<f64> = row.get("low")?;
-        let high: Option<f64> = row.get("high")?;
-        let mut published = PublishedGrade::new(row.get("grade")?, low.zip(high));
-        published.explanation = row.get("explanation")?;
-        Ok((columns::work(row)?, published))
     })
 }

@@ -15,7 +15,8 @@ pub(super) fn insert(connection: &Connection, revision: Revision, row: &HistoryR
     execute(
         connection,
         "INSERT INTO history (revision, assignment, assignment_name, submission, kind, was, was_min, was_max, now, \
-         now_min, now_max, published, published_min, published_max) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         now_min, now_max, published, published_min, published_max, was_adjusted, now_adjusted) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             revision,
             row.work.assignment.0,
@@ -31,6 +32,8 @@ pub(super) fn insert(connection: &Connection, revision: Revision, row: &HistoryR
             value(row.published),
             min(row.published),
             max(row.published),
+            row.adjustments.as_ref().map(|(was, _)| was),
+            row.adjustments.as_ref().map(|(_, now)| now),
         ],
     )
 }
@@ -52,6 +55,7 @@ fn read(row: &Row<'_>) -> Result<HistoryRow> {
         was: read_grade(row, "was")?,
         now: read_grade(row, "now")?,
         published: read_grade(row, "published")?,
+        adjustments: row.get::<_, Option<String>>("was_adjusted")?.zip(row.get("now_adjusted")?),
     })
 }
 

@@ -34,7 +34,8 @@ pub(crate) fn insert(connection: &Connection, revision: Revision, time: Option<&
 
 pub(crate) fn entries_after(connection: &Connection, revision: Revision) -> Result<Vec<Entry>> {
     let query = "SELECT log.*, kind, assignment, decisions.submission AS decided_submission, grader, grade, step, \
-                 min, max, teacher_min, teacher_max, name, joined_into, taken_back \
+                 min, max, teacher_min, teacher_max, name, joined_into, taken_back, change, comment, digest, \
+                 reviewing_share, reviews_each \
                  FROM log JOIN decisions USING (revision) WHERE revision > ? ORDER BY revision";
     query_all(connection, query, [revision], |row| {
         Ok(Entry {

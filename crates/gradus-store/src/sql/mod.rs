@@ -4,6 +4,7 @@ pub(crate) mod columns;
 mod decisions;
 pub(crate) mod history;
 pub(crate) mod imports;
+mod lists;
 pub(crate) mod log;
 mod parts;
 pub(crate) mod schema;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gradus_core::Scale;
-use gradus_core::records::{Assignment, Criterion, ScoredExample};
+use gradus_core::records::{AllocatedReview, Assignment, Criterion, ScoredExample};
 use rusqlite::{Connection, Row, params};
 
 use super::columns::{self, Interner, execute, query_all};
@@ -17,8 +17,8 @@ pub(super) fn insert(connection: &Connection, revision: Revision, imported: &Imp
     execute(
         connection,
         "INSERT INTO parts (revision, assignment, assignment_name, name_in_files, min, max, teacher_min, teacher_max, \
-         new_min, new_max, new_teacher_min, new_teacher_max, is_scale_assumed, has_essays) \
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         new_min, new_max, new_teacher_min, new_teacher_max, is_scale_assumed, has_essays, is_summed_by_rubric) \
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             revision,
             imported.key.0,
@@ -34,6 +34,7 @@ pub(super) fn insert(connection: &Connection, revision: Revision, imported: &Imp
             imported.new_scales.map(|scales| scales.teacher.max()),
             records.is_scale_assumed,
             records.has_essays,
+            records.is_summed_by_rubric,
         ],
     )?;
     let part = connection.last_insert_rowid();
@@ -52,6 +53,10 @@ fn insert_records(connection: &Connection, part: i64, records: &Assignment) -> R
     for (person, group) in &records.groups {
         let statement = "INSERT INTO members (part, person, group_id) VALUES (?, ?, ?)";
         execute(connection, statement, params![part, person, group])?;
+    }
+    for AllocatedReview { submission, grader, code, .. } in &records.allocation {
+        let statement = "INSERT INTO allocated (part, submission, grader, code) VALUES (?, ?, ?, ?)";
+        execute(connection, statement, params![part, submission, grader, code])?;
     }
     for text in &records.material {
         execute(connection, "INSERT INTO materials (part, text) VALUES (?, ?)", params![part, text])?;
@@ -93,6 +98,11 @@ fn read_records(connection: &Connection, part_row: &Row<'_>, interner: &mut Inte
     records.scales = columns::scales(part_row, "")?;
     records.is_scale_assumed = part_row.get("is_scale_assumed")?;
     records.has_essays = part_row.get("has_essays")?;
+    records.is_summed_by_rubric = part_row.get("is_summed_by_rubric")?;
+    records.allocation = query_all(connection, &rows_of("allocated"), [part], |row| {
+        let [submission, grader, code] = ["submission", "grader", "code"].map(|column| row.get::<_, String>(column));
+        Ok(AllocatedReview::new(interner.text(submission?), interner.text(grader?), interner.text(code?)))
+    })?;
     records.rubric = query_all(connection, &rows_of("criteria"), [part], |row| {
         let mut criterion = Criterion::new(interner.text(row.get("name")?));
         criterion.scale = columns::scale(row, "")?;

@@ -31,8 +31,19 @@ CREATE TABLE decisions (
     teacher_max REAL,
     name TEXT,
     joined_into INTEGER,
-    taken_back INTEGER REFERENCES log
+    taken_back INTEGER REFERENCES log,
+    change TEXT,
+    comment TEXT,
+    digest BLOB,
+    reviewing_share REAL,
+    reviews_each INTEGER
 ) STRICT;
+
+-- A typed grade's points by criterion.
+CREATE TABLE typed_points (revision INTEGER NOT NULL REFERENCES decisions, criterion TEXT NOT NULL, points REAL) STRICT;
+CREATE INDEX typed_points_by_revision ON typed_points (revision);
+
+CREATE TABLE weights (revision INTEGER NOT NULL REFERENCES decisions, assignment INTEGER NOT NULL, weight REAL NOT NULL) STRICT;
 
 -- The grades of a publication. Its scale and step are in `decisions`.
 CREATE TABLE published (
@@ -42,7 +53,10 @@ CREATE TABLE published (
     grade REAL NOT NULL,
     low REAL,
     high REAL,
-    explanation TEXT
+    explanation TEXT,
+    before_adjustment REAL,
+    is_bare_zero INTEGER NOT NULL,
+    unmoderated REAL
 ) STRICT;
 CREATE INDEX published_by_revision ON published (revision);
 
@@ -54,7 +68,7 @@ CREATE TABLE struck (
 ) STRICT;
 CREATE INDEX struck_by_revision ON struck (revision);
 
--- What each decision did to each submission's grade: the teacher's or the published one, by `kind`.
+-- What each decision did to each submission's grade: to the teacher's, the published one or its adjustments, by `kind`.
 CREATE TABLE history (
     revision INTEGER NOT NULL REFERENCES log,
     assignment INTEGER NOT NULL,
@@ -69,7 +83,9 @@ CREATE TABLE history (
     now_max REAL,
     published REAL,
     published_min REAL,
-    published_max REAL
+    published_max REAL,
+    was_adjusted TEXT,
+    now_adjusted TEXT
 ) STRICT;
 CREATE INDEX history_by_revision ON history (revision);
 CREATE INDEX history_by_submission ON history (submission);
@@ -132,7 +148,8 @@ CREATE TABLE parts (
     new_teacher_min REAL,
     new_teacher_max REAL,
     is_scale_assumed INTEGER NOT NULL,
-    has_essays INTEGER NOT NULL
+    has_essays INTEGER NOT NULL,
+    is_summed_by_rubric INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE withdrawn_staff_grades (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL) STRICT;
@@ -167,6 +184,15 @@ CREATE TABLE submissions (
     participants TEXT -- numbers between spaces
 ) STRICT;
 CREATE INDEX submissions_by_part ON submissions (part);
+
+-- `kind` is file or link.
+CREATE TABLE attachments (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL) STRICT;
+CREATE INDEX attachments_by_part ON attachments (part);
+
+CREATE TABLE adjustments (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL, change TEXT NOT NULL, note TEXT) STRICT;
+
+CREATE TABLE allocated (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL, grader TEXT NOT NULL, code TEXT NOT NULL) STRICT;
+CREATE INDEX allocated_by_part ON allocated (part);
 
 CREATE TABLE authors (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL, person TEXT NOT NULL) STRICT;
 CREATE INDEX authors_by_part ON authors (part);

@@ -1,4 +1,4 @@
-//! The tables `submissions`, `authors`, `reviews` and `points`.
+//! The tables `submissions`, `attachments`, `adjustments`, `authors`, `reviews` and `points`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,13 +7,16 @@ use gradus_core::diagnostic::Place;
 use gradus_core::records::{Assignment, Points, Review, StaffGrade, Submission, Work};
 use rusqlite::{Connection, Row, params};
 
-use super::columns::{Interner, execute, for_each_row};
+use super::columns::{self, Interner, execute, for_each_row};
 use crate::error::Result;
 
 /// The values of the column `role`.
 const PEER: &str = "peer";
 const SELF: &str = "self";
 const STAFF: &str = "staff";
+/// The values of an attachment's `kind`.
+const FILE: &str = "file";
+const LINK: &str = "link";
 
 /// One row of `reviews` with its points: a student's review or a grade of the staff's.
 struct ReviewColumns<'a> {
@@ -83,6 +86,16 @@ pub(super) fn insert(connection: &Connection, part: i64, id: &str, submission: &
             work.map(|work| work.participants.join(" ")),
         ],
     )?;
+    for (kind, names) in work.iter().flat_map(|work| [(FILE, &work.files), (LINK, &work.links)]) {
+        for name in names {
+            let statement = "INSERT INTO attachments (part, submission, kind, name) VALUES (?, ?, ?, ?)";
+            execute(connection, statement, params![part, id, kind, name])?;
+        }
+    }
+    for adjustment in &submission.adjustments {
+        let statement = "INSERT INTO adjustments (part, submission, change, note) VALUES (?, ?, ?, ?)";
+        execute(connection, statement, params![part, id, adjustment.change.to_string(), adjustment.note])?;
+    }
     for author in &submission.authors {
         let statement = "INSERT INTO authors (part, submission, person) VALUES (?, ?, ?)";
         execute(connection, statement, params![part, id, author])?;
@@ -106,6 +119,17 @@ pub(super) fn read_into(
     for_each_row(connection, "SELECT * FROM submissions WHERE part = ?", [part], |row| {
         let id = interner.text(row.get("submission")?);
         records.submission_mut(id).work = read_work(row)?;
+        Ok(())
+    })?;
+    for_each_row(connection, "SELECT * FROM attachments WHERE part = ? ORDER BY rowid", [part], |row| {
+        let work = records.submission_mut(interner.text(row.get("submission")?)).work.get_or_insert_default();
+        let names = if row.get::<_, String>("kind")? == LINK { &mut work.links } else { &mut work.files };
+        names.push(row.get("name")?);
+        Ok(())
+    })?;
+    for_each_row(connection, "SELECT * FROM adjustments WHERE part = ? ORDER BY rowid", [part], |row| {
+        let submission = records.submission_mut(interner.text(row.get("submission")?));
+        submission.adjustments = [&submission.adjustments[..], &[columns::adjustment(row, "note")?]].concat().into();
         Ok(())
     })?;
     for_each_row(connection, "SELECT * FROM authors WHERE part = ?", [part], |row| {
@@ -140,12 +164,14 @@ fn read_work(row: &Row<'_>) -> Result<Option<Work>> {
 }
 
 fn read_points(connection: &Connection, part: i64, interner: &mut Interner) -> Result<HashMap<i64, Vec<Points>>> {
-    let query = "SELECT points.* FROM reviews JOIN points USING (review) WHERE part = ? ORDER BY points.rowid";
+    // A term has half a million of these rows, so their columns are taken by position.
+    let query = "SELECT review, criterion, points.points, points.comment FROM reviews JOIN points USING (review) \
+                 WHERE part = ? ORDER BY reviews.review, points.rowid";
     let mut points_by_review: HashMap<i64, Vec<Points>> = HashMap::new();
     for_each_row(connection, query, [part], |row| {
-        let mut points = Points::new(interner.text(row.get("criterion")?), row.get("points")?);
-        points.comment = row.get("comment")?;
-        points_by_review.entry(row.get("review")?).or_default().push(points);
+        let mut points = Points::new(interner.text(row.get(1)?), row.get(2)?);
+        points.comment = row.get(3)?;
+        points_by_review.entry(row.get(0)?).or_default().push(points);
         Ok(())
     })?;
     Ok(points_by_review)

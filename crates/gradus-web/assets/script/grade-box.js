@@ -39,6 +39,8 @@ function keyName(event) {
 function runShortcut(key) {
   const box = gradeBox();
   if (box && box.value !== '' && box.value !== box.dataset.savedGrade) return false;
+  const otherBoxes = box?.form?.querySelectorAll('[name=points], [name=comment]') ?? [];
+  if ([...otherBoxes].some((other) => other.value !== other.defaultValue)) return false;
   const selector = SHORTCUTS.get(key);
   const control = selector && document.querySelector(selector);
   if (!(control instanceof HTMLElement) || control.closest('[hidden]')) return false;
@@ -74,7 +76,7 @@ addEventListener('keydown', (event) => {
     return;
   }
   // In any other field these keys edit the text, and elsewhere the arrow scrolls.
-  const isInField = event.target instanceof HTMLInputElement;
+  const isInField = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
   const isShortcut = isInBox || (!isInField && key !== 'ArrowDown');
   if (key !== null && isShortcut && runShortcut(key)) event.preventDefault();
 });

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use gradus_core::diagnostic::{Kind, Severity};
 use gradus_core::measures::mean;
-use gradus_grade::{AssignmentResult, Basis, SubmissionRef, SubmissionResult};
+use gradus_grade::{AssignmentResult, Basis, CriterionSummary, SubmissionRef, SubmissionResult};
 use gradus_report::grade_plots;
 
 use super::{empty, files};
@@ -29,6 +29,7 @@ struct ClassPage<'a> {
     /// The plots, as SVG.
     plots: Vec<String>,
     list: PagedList<SubmissionRef<'a>>,
+    criteria: Vec<CriterionSummary>,
     graded_count: usize,
     flagged_count: usize,
 }
@@ -51,6 +52,9 @@ impl ClassPage<'_> {
 
 /// The start page: the latest assignment, or the way to add one.
 pub fn show_or_welcome(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    if request.assistant.is_some() {
+        return super::queue::show(state, request);
+    }
     let layout = state.layout(request, None, Wait::Never)?;
     if layout.has_assignments() { show(state, request) } else { files::show(state, request) }
 }
@@ -72,6 +76,7 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         slips: slips(assignment),
         plots: plots(assignment)?,
         list: grade_list(layout, request, assignment),
+        criteria: assignment.criteria(),
         graded_count: graded_count(assignment),
         flagged_count: unread_flagged_count(assignment),
     })
@@ -84,7 +89,7 @@ pub(super) fn slips(assignment: &AssignmentResult) -> Vec<SubmissionRef<'_>> {
 
 /// How many essays have a flag and no grade of the teacher's.
 pub(super) fn unread_flagged_count(assignment: &AssignmentResult) -> usize {
-    let is_unread = |submission: &&SubmissionResult| !submission.flags.is_empty() && !submission.is_teachers();
+    let is_unread = |submission: &&SubmissionResult| !submission.flags.is_empty() && submission.is_open();
     assignment.submissions.iter().filter(is_unread).count()
 }
 

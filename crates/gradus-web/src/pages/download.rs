@@ -15,12 +15,18 @@ pub fn send(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let assignment = &layout.assignment_name;
     let (download, content_type) = match request.text("what") {
         "grades" => (Download::Grades, "text/csv"),
+        "criteria" => (Download::Criteria, "text/csv"),
+        "lists" => (Download::ReviewLists, "text/csv"),
+        "allocation" => (Download::Allocation, "text/csv"),
+        "reviewing" => (Download::Reviewing, "text/csv"),
+        "totals" => (Download::Totals, "text/csv"),
         "report" => (Download::Report, "text/html"),
         "explanations" => (Download::Explanations, "application/zip"),
         "gradebook" => {
             let file = gradebook::cached_file(state, request)?;
             let filled = gradebook::fill(&layout, request, &file)?;
-            return Ok(attachment(&download_name(assignment, "gradebook.csv"), "text/csv", filled.bytes));
+            let subject = if gradebook::is_for_totals(request) { "totals" } else { assignment };
+            return Ok(attachment(&download_name(subject, "gradebook.csv"), "text/csv", filled.bytes));
         }
         _ => return Err(HttpError::not_found("there is no such download")),
     };
@@ -37,7 +43,7 @@ pub fn send_imported(state: &AppState, request: &mut Request) -> HttpResult<Resp
 }
 
 /// The name is given twice, as in RFC 6266: in plain letters, and percent-encoded. Neither can end the header's value.
-fn attachment(file_name: &str, content_type: &str, bytes: Vec<u8>) -> Response {
+pub(super) fn attachment(file_name: &str, content_type: &str, bytes: Vec<u8>) -> Response {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let plain_name = file_name.replace(|c| !is_plain(c), "_");
     let encode = |byte: u8| if is_plain(byte.into()) { char::from(byte).to_string() } else { format!("%{byte:02X}") };

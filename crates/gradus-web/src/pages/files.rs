@@ -71,19 +71,17 @@ pub fn upload(state: &AppState, request: &mut Request) -> HttpResult<Response> {
 }
 
 pub fn add_example(state: &AppState, _: &mut Request) -> HttpResult<Response> {
+    let course = state.course();
+    if !course.imports()?.is_empty() {
+        return Err(HttpError::invalid("the example is for an empty course, and this one has files"));
+    }
     let mut draft = Draft::default();
     for (name, bytes) in state.example.iter() {
         draft.add(&name.to_string_lossy(), bytes.to_vec());
     }
     draft.scale = Some(Scale::TEN);
     draft.is_example = true;
-
-    let course = state.course();
-    if !course.imports()?.is_empty() {
-        return Err(HttpError::invalid("the example is for an empty course, and this one has files"));
-    }
-    let import = course.plan_import(&draft)?;
-    course.apply(&import.plan, "")?;
+    course.apply(&course.plan_import(&draft)?.plan, "")?;
     let text = "This class is invented, so try anything. It goes when you add a file of your own.";
     Ok(state.redirect_with_notice(Url::new("class"), text.to_owned()))
 }

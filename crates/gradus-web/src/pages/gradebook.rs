@@ -31,6 +31,9 @@ struct GradebookPage<'a> {
     /// The headers of the columns that can take grades.
     headers: Vec<String>,
     download_url: Url,
+    is_for_totals: bool,
+    /// Whether there are comments or criteria to put beside the grades.
+    has_feedback: bool,
     /// The top of the assignment's scale.
     highest_grade: f64,
     unpublished_count: usize,
@@ -50,18 +53,36 @@ struct FilledCell {
 pub fn upload(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let file = request.files.pop().ok_or_else(|| HttpError::invalid("no file was given: choose your gradebook"))?;
     let id = state.gradebooks.insert(Arc::new(file));
-    Ok(Url::new("gradebook").with("a", request.assignment().unwrap_or_default()).with("id", id).redirect())
+    Ok(Url::new("gradebook")
+        .with("a", request.assignment().unwrap_or_default())
+        .with("id", id)
+        .with("totals", request.text("totals"))
+        .redirect())
+}
+
+/// Whether the term's totals go into the gradebook, and not one assignment's grades.
+pub(super) fn is_for_totals(request: &Request) -> bool {
+    request.optional("totals").is_some()
 }
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
-    let layout = &state.layout(request, Some(Tab::Publish), Wait::UntilFitted)?;
+    let layout = &state.layout(
+        request,
+        Some(if is_for_totals(request) { Tab::Totals } else { Tab::Publish }),
+        Wait::UntilFitted,
+    )?;
     if !layout.has_assignments() {
         return empty::show(layout);
     }
     let file = cached_file(state, request)?;
     let with_choice = |url: Url, field| url.with(field, request.text(field));
-    let download_url = ["id", "column", "out-of"].into_iter().fold(layout.download_url("gradebook"), with_choice);
+    let download_url = ["id", "column", "out-of", "totals", "feedback"]
+        .into_iter()
+        .fold(layout.download_url("gradebook"), with_choice);
     let filled = fill(layout, request, &file);
+    let is_for_totals = is_for_totals(request);
+    let assignment = layout.assignment()?;
+    let counted = if is_for_totals { layout.results().assignments() } else { std::slice::from_ref(assignment) };
     render(&GradebookPage {
         layout,
         request,
@@ -70,8 +91,10 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         filled: filled.map_err(|error| error.message),
         headers: gradebook(&file).grade_columns(),
         download_url,
-        highest_grade: layout.assignment()?.scale.max(),
-        unpublished_count: count_to_publish(layout.assignment()?, PublishScope::Pending),
+        is_for_totals,
+        has_feedback: !is_for_totals && super::comments::has_feedback(assignment),
+        highest_grade: if is_for_totals { 100.0 } else { assignment.scale.max() },
+        unpublished_count: counted.iter().map(|assignment| count_to_publish(assignment, PublishScope::Pending)).sum(),
     })
 }
 
@@ -83,9 +106,11 @@ pub(super) fn cached_file(state: &AppState, request: &Request) -> HttpResult<Arc
 pub(super) fn fill(layout: &Layout, request: &Request, file: &UploadedFile) -> HttpResult<FilledGradebook> {
     let mut gradebook = gradebook(file);
     gradebook.column = request.optional("column").map(str::to_owned);
+    gradebook.feedback = request.optional("feedback").is_some();
     let snapshot = layout.current_snapshot()?;
     let assignment = &layout.assignment_name;
     Ok(match request.decimal("out-of", "give the column's maximum as a number, or leave it empty")? {
+        maximum if is_for_totals(request) => snapshot.fill_gradebook_with_totals(&gradebook, maximum)?,
         Some(maximum) => snapshot.fill_gradebook_out_of(assignment, &gradebook, maximum)?,
         None => snapshot.fill_gradebook(assignment, &gradebook)?,
     })

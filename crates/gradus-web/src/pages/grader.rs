@@ -135,7 +135,7 @@ pub fn propose_strike(state: &AppState, request: &Request) -> HttpResult<Proposa
 }
 
 /// A sentence for each of the largest moves, and one for the rest.
-fn describe_moves(before: &Results, after: &Results) -> Vec<String> {
+pub(super) fn describe_moves(before: &Results, after: &Results) -> Vec<String> {
     let moves = after.moves_from(before);
     let (named, rest) = moves.split_at(moves.len().min(MAX_NAMED_MOVES));
     let grade = |grade: Option<f64>| grade.map_or("no grade".to_owned(), |grade| display::points(&grade));

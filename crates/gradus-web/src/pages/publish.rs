@@ -30,6 +30,8 @@ struct PublishPage<'a> {
     replaced_count: usize,
     ungraded_count: usize,
     flagged_count: usize,
+    excused_count: usize,
+    has_comments: bool,
     slips: Vec<SubmissionRef<'a>>,
 }
 
@@ -48,7 +50,9 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         published_count: count(|submission| submission.published.is_some()),
         pending_count: count_to_publish(assignment, PublishScope::Pending),
         replaced_count: count_to_publish(assignment, PublishScope::All),
-        ungraded_count: count(|submission| submission.given.is_none()),
+        ungraded_count: count(|submission| submission.given.is_none() && !submission.is_excused()),
+        excused_count: count(|submission| submission.is_excused()),
+        has_comments: super::comments::has_comments(assignment),
         slips: slips(assignment),
         flagged_count: unread_flagged_count(assignment),
     })

@@ -2,15 +2,14 @@
 
 use askama::Template;
 use axum::response::Response;
-use gradus_core::records;
-use gradus_course::Course;
 use gradus_grade::{AssignmentResult, Basis, SubmissionRef, SubmissionResult};
 use gradus_report::plot::{Panel, Series, figure};
 
+use super::attachment::ShownWork;
 use super::grade_form::{self, GradeForm};
-use super::{class, empty};
+use super::{class, empty, turn};
 use crate::display;
-use crate::http_error::HttpResult;
+use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
 use crate::refit::graded_count;
 use crate::request::Request;
@@ -25,6 +24,8 @@ struct QueuePage<'a> {
     /// The submission to grade, unless none is left.
     work: Option<Work<'a>>,
     skipped: Vec<&'a str>,
+    /// Whether all the work that is left is on others' screens.
+    is_rest_taken: bool,
     graded_count: usize,
     /// The work whose grade may be a slip. The notice that asked about it may have been typed past.
     slips: Vec<SubmissionRef<'a>>,
@@ -35,14 +36,10 @@ struct QueuePage<'a> {
 /// What the teacher sees of a submission. It has no mark of a peer or of the model, which would sway them.
 struct Work<'a> {
     submission: &'a SubmissionResult,
-    content: Option<&'a records::Work>,
+    content: Option<ShownWork<'a>>,
+    /// Another marker who has it on screen.
+    holder: Option<String>,
     form: GradeForm,
-}
-
-/// Where the teacher is in the queue.
-struct Progress<'a> {
-    next: Option<SubmissionRef<'a>>,
-    graded_count: usize,
 }
 
 impl QueuePage<'_> {
@@ -58,12 +55,15 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let skipped = request.values("skip");
     layout.undo_origin = Some(queue_url(&layout, &skipped).with("s", request.submission()));
     let layout = &layout;
+    if !layout.has_assignments() && request.assistant.is_some() {
+        return Err(HttpError::not_found("the course has no work to grade yet"));
+    }
     if !layout.has_assignments() {
         return empty::show(layout);
     }
     let assignment = layout.assignment()?;
 
-    let progress = progress(&state.course(), assignment, &skipped)?;
+    let progress = turn::find(state, request, assignment, &skipped)?;
     let shown = match (request.submission(), progress.next) {
         ("", Some(next)) if request.failure.is_none() => {
             let url = queue_url(layout, &skipped).with("s", &next.submission.id);
@@ -80,7 +80,8 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         work,
         skipped,
         graded_count: progress.graded_count,
-        slips: class::slips(assignment),
+        is_rest_taken: progress.is_any_taken,
+        slips: if request.assistant.is_none() { class::slips(assignment) } else { Vec::new() },
         plot: error_plot(layout, assignment),
     })
 }
@@ -107,24 +108,10 @@ fn queue_url(layout: &Layout, skipped: &[&str]) -> Url {
     skipped.iter().fold(layout.url("queue"), |url, submission| url.with("skip", submission))
 }
 
-/// While a large class is refitted, the earlier fit's queue serves, less what has been graded since.
-fn progress<'a>(course: &Course, assignment: &'a AssignmentResult, skipped: &[&str]) -> HttpResult<Progress<'a>> {
-    let mut progress = Progress { next: None, graded_count: graded_count(assignment) };
-    for queued in assignment.queue() {
-        let id = &*queued.work.submission.id;
-        if course.own_grade(&assignment.name, id)?.is_some() {
-            progress.graded_count += 1;
-        } else if !skipped.contains(&id) {
-            progress.next = Some(queued.work);
-            break;
-        }
-    }
-    Ok(progress)
-}
-
 fn work<'a>(state: &AppState, request: &Request, layout: &Layout, shown: SubmissionRef<'a>) -> HttpResult<Work<'a>> {
-    let form = GradeForm::new(state, request, layout, "grade", &shown.submission.id)?;
-    Ok(Work { submission: shown.submission, content: shown.work(), form })
+    let form = GradeForm::new(state, request, layout, "grade", shown)?;
+    let holder = turn::take(state, request, shown);
+    Ok(Work { submission: shown.submission, content: ShownWork::new(state, shown), holder, form })
 }
 
 /// The expected error against the number of the teacher's grades: so far, and as forecast.

@@ -2,17 +2,19 @@
 
 use askama::Template;
 use axum::response::Response;
-use gradus_core::records::Review;
-use gradus_course::{Course, HistoryEntry, PublishScope};
+use gradus_core::records::{Adjustment, Review};
+use gradus_course::{Course, CourseError, HistoryEntry, PublishScope};
 use gradus_grade::{Basis, Move, SubmissionRef};
 use gradus_report::{Audience, EssayView, Explanation};
 
+use super::attachment::ShownWork;
 use super::empty;
 use super::grade_form::{self, GradeForm};
 use crate::http_error::{HttpError, HttpResult};
 use crate::layout::{Layout, Tab, render};
 use crate::request::Request;
 use crate::state::{AppState, Wait};
+use crate::step::StepKind;
 use crate::url::Url;
 use crate::{change_list, decisions, display};
 
@@ -23,6 +25,9 @@ struct StudentPage<'a> {
     request: &'a Request,
     work: SubmissionRef<'a>,
     form: GradeForm,
+    content: Option<ShownWork<'a>>,
+    /// What its author is told of their own reviewing, if that counts.
+    reviewing: Option<String>,
     /// How a grade from peer reviews came about.
     explanation_html: String,
     /// An essay that was graded by its text, with its flags and reasons.
@@ -64,14 +69,15 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         return empty::show(layout);
     }
     let work = layout.submission(request.submission())?;
-    let id = &work.submission.id;
     let essay = (work.assignment.basis == Basis::Text).then(|| EssayView::of(work));
     let history = history(&state.course(), work)?;
     render(&StudentPage {
         layout,
         request,
         work,
-        form: GradeForm::new(state, request, layout, "override", id)?,
+        form: GradeForm::new(state, request, layout, "override", work)?,
+        content: ShownWork::new(state, work),
+        reviewing: reviewing(layout, work),
         explanation_html: Explanation::of(layout.results(), work, Audience::Teacher)
             .html()
             .map_err(HttpError::internal)?,
@@ -79,6 +85,13 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         commented_reviews: work.record().reviews.iter().filter(|review| has_comment(review)).collect(),
         history,
     })
+}
+
+fn reviewing(layout: &Layout, work: SubmissionRef<'_>) -> Option<String> {
+    let results = layout.results();
+    let marks = (results.records().weighting.reviewing_share > 0.0).then(|| results.reviewing(work.assignment))?;
+    let mark = marks.iter().find(|mark| work.authors() == std::slice::from_ref(&mark.grader))?;
+    gradus_report::reviewing_explanation("", mark)
 }
 
 fn has_comment(review: &Review) -> bool {
@@ -112,10 +125,28 @@ pub fn grade(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     Ok(state.redirect(url, notice))
 }
 
+/// Adds a penalty, a bonus, a zero or an excusal, and leads back to the student.
+pub fn adjust(state: &AppState, request: &mut Request) -> HttpResult<Response> {
+    let typed = request.text("change");
+    if typed.starts_with(char::is_numeric) {
+        return Err(HttpError::invalid("nothing was saved: give the adjustment a sign, as in -2 or +1"));
+    }
+    let adjustment = Adjustment::new(typed.parse().map_err(CourseError::from)?, request.text("why"));
+    let (assignment, submission) = (request.text("a"), request.submission());
+    let revision = state.course().adjust(assignment, submission, &adjustment, request.seen_revision()?)?;
+    let text = format!("Saved the adjustment {adjustment}. No other grade moves.");
+    state.redirect_after_step(
+        Url::new("student").with("a", assignment).with("s", submission),
+        text,
+        revision,
+        StepKind::New,
+    )
+}
+
 /// A sentence on what a grade did to the other students'. A large class is not waited for, and so not counted.
 fn effect_on_others(request: &Request, before: &Layout, after: &Layout) -> String {
     if before.is_stale() || after.is_stale() {
-        let is_learnt = !grade_form::is_exception(request);
+        let is_learnt = !super::typed::is_exception(request);
         return if is_learnt { " The model learns from it, so other unpublished grades may move." } else { "" }
             .to_owned();
     }

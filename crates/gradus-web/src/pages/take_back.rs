@@ -47,7 +47,7 @@ pub fn propose(state: &AppState, request: &Request) -> HttpResult<Proposal> {
 
 fn propose_as(state: &AppState, request: &Request, kind: StepKind) -> HttpResult<(Proposal, Subject)> {
     let revision = request.number("change")?;
-    let course = state.course();
+    let course = state.course_for(request);
     let mut entry = find_entry(&course, revision)?;
     let plan = if request.optional("only").is_some() {
         let plan = course.plan_take_back_for(revision, request.text("a"), request.submission())?;
@@ -128,10 +128,15 @@ fn next_url(request: &Request, entry: &LogEntry, kind: StepKind) -> Url {
     let student_on = |url: Url| url.with("a", &entry.assignment).with("s", &entry.submission);
     let queue = with_skipped(Url::new("queue"), request);
     match (request.text("back"), kind) {
+        (_, StepKind::Redo(_)) if request.assistant.is_some() => queue.with("a", &entry.assignment),
+        _ if request.assistant.is_some() => student_on(queue),
+        _ if entry.action == Action::Invited => Url::new("staff"),
         ("grader", _) => origin_url(request),
         _ if entry.submission.is_empty() => Url::new("log"),
         ("queue", StepKind::Redo(_)) => queue.with("a", &entry.assignment),
-        ("queue" | "", StepKind::Undo(_)) if entry.action != Action::Struck => student_on(queue),
+        ("queue" | "", StepKind::Undo(_)) if matches!(entry.action, Action::Graded | Action::Undid | Action::Redid) => {
+            student_on(queue)
+        }
         ("", StepKind::New) => Url::new("log"),
         _ => student_on(Url::new("student")),
     }
@@ -143,6 +148,7 @@ fn with_skipped(url: Url, request: &Request) -> Url {
 
 fn origin_tab(request: &Request) -> Tab {
     match request.text("back") {
+        _ if request.assistant.is_some() => Tab::Queue,
         "queue" => Tab::Queue,
         "student" => Tab::Class,
         "grader" => Tab::Graders,

@@ -1,5 +1,6 @@
 //! The flags of the commands that read peer reviews.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -31,6 +32,12 @@ pub struct InputArgs {
     /// Everyone in the course, to show who is missing. With a `group` column, each group has one submission
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
+    /// Criteria whose weighted sum is the grade: criterion,min,max and optionally assignment,weight
+    #[arg(long, value_name = "FILE")]
+    pub rubric: Option<PathBuf>,
+    /// The table of `gradus assign`, for reviews that name the work by its code
+    #[arg(long, value_name = "FILE")]
+    pub allocation: Option<PathBuf>,
     /// Grades that are words: bad,good,excellent or A=90,B=80,F=0
     #[arg(long, value_name = "WORDS")]
     pub labels: Option<Labels>,
@@ -62,6 +69,18 @@ pub struct ClassArgs {
     /// An earlier grades.csv that students have seen. Those grades stay, unless you have since given your own
     #[arg(long, value_name = "FILE")]
     pub published: Option<PathBuf>,
+    /// Penalties and bonuses, which no model learns from: assignment,submission,change,note
+    #[arg(long, value_name = "FILE")]
+    pub adjustments: Option<PathBuf>,
+    /// Move the other staff's grades to this marker's standard
+    #[arg(long, value_name = "NAME")]
+    pub moderate: Option<String>,
+    /// How many reviews each student was to give, where no allocation says so [default: the class's median]
+    #[arg(long, value_name = "K")]
+    pub reviews_each: Option<NonZeroUsize>,
+    /// A comments.csv with a mark under `hide` beside those that students are not to see
+    #[arg(long, value_name = "FILE")]
+    pub hide: Option<PathBuf>,
     /// Round the model's grades to multiples of this
     #[arg(long, value_parser = values::step)]
     pub step: Option<f64>,
@@ -80,15 +99,39 @@ pub struct ClassArgs {
 pub struct GradeArgs {
     #[command(flatten)]
     pub class: ClassArgs,
-    /// Also write grades.csv, graders.csv, next.csv and report.html here
+    /// Also write grades.csv, graders.csv, next.csv, report.html and the tables of the term here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Also write the grades as an Excel workbook
     #[arg(long, value_name = "FILE")]
     pub xlsx: Option<PathBuf>,
-    /// Also write a text file for each student, which explains their grades and names no grader
+    /// Also write a text file for each student, with their grades and comments, which names no grader
     #[arg(long, value_name = "DIR")]
     pub explanations: Option<PathBuf>,
+    /// Add a column with the criteria and the comments, for `gradus export --feedback`
+    #[arg(long)]
+    pub feedback: bool,
+}
+
+#[derive(Args)]
+pub struct TotalArgs {
+    #[command(flatten)]
+    pub class: ClassArgs,
+    /// An assignment's weight, as in essay=2; may be repeated [default: 1 each]
+    #[arg(long, value_name = "NAME=W", value_parser = values::weight)]
+    pub weight: Vec<(String, f64)>,
+    /// The share of the total that the marks for reviewing have [default: 0]
+    #[arg(long, value_name = "PERCENT", value_parser = values::percent)]
+    pub reviewing: Option<f64>,
+    /// Also fill the totals into this gradebook
+    #[arg(long, value_name = "FILE", requires_all = ["into", "out"])]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column for them
+    #[arg(long, value_name = "HEADER", requires = "gradebook")]
+    pub into: Option<String>,
+    /// Write the filled gradebook here
+    #[arg(long, value_name = "FILE", requires = "gradebook")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -101,6 +144,9 @@ pub struct NextArgs {
     /// How they are chosen; auto takes doubtful and disputed work, and every fifth by lot
     #[arg(long, default_value = "auto", value_parser = values::policy())]
     pub policy: Policy,
+    /// List only this assignment's work
+    #[arg(long, value_name = "NAME")]
+    pub assignment: Option<String>,
     /// Deal them out among these assistants
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub among: Vec<String>,
@@ -123,13 +169,14 @@ pub struct ExplainArgs {
 impl InputArgs {
     /// Every file or folder that is read.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.reviews.iter().chain(&self.teacher).chain(&self.scales).chain(&self.roster)
+        let tables = [&self.scales, &self.roster, &self.rubric, &self.allocation];
+        self.reviews.iter().chain(&self.teacher).chain(tables.into_iter().flatten())
     }
 }
 
 impl ClassArgs {
     /// Every file or folder that is read.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.input.inputs().chain(&self.published)
+        self.input.inputs().chain(&self.published).chain(&self.adjustments).chain(&self.hide)
     }
 }

@@ -4,9 +4,9 @@ pub const ALL: &str = "In a browser:
   gradus serve
 
 A week in the terminal:
-  gradus grade backup.mbz --out results          read results/report.html
-  gradus next backup.mbz --out mine.csv          grade these, and fill in the sheet
-  gradus grade backup.mbz --teacher mine.csv --out results
+  gradus grade reviews.csv --out results         read results/report.html
+  gradus next reviews.csv --out mine.csv         grade these, and fill in the sheet
+  gradus grade reviews.csv --teacher mine.csv --out results
   gradus export --grades results/grades.csv --gradebook gradebook.csv --out upload.csv
 
 To try it on an invented class:
@@ -15,15 +15,19 @@ To try it on an invented class:
 
 pub const GRADE: &str = "Examples:
   gradus grade reviews.csv --teacher mine.csv --scale 0..10 --step 0.5 --out results
-  gradus grade backup.mbz --teacher mine.csv --published week1/grades.csv --explanations students";
+  gradus grade reviews.csv --teacher mine.csv --published week1/grades.csv --explanations students";
 
 pub const NEXT: &str = "Examples:
   gradus next reviews.csv --scale 0..10 --count 5
-  gradus next backup.mbz --count 30 --among ta1,ta2,ta3 --out mine.xlsx";
+  gradus next reviews.csv --count 30 --among ta1,ta2,ta3 --out mine.xlsx";
 
 pub const EXPLAIN: &str = "Examples:
   gradus explain s13 reviews.csv --teacher mine.csv --scale 0..10
   gradus explain hw1/s13 reviews.csv --teacher mine.csv --scale 0..10 --for-student";
+
+pub const TOTAL: &str = "Examples:
+  gradus total reviews.csv --teacher mine.csv --weight project=2 --reviewing 20 --reviews-each 4
+  gradus total biology --gradebook gradebook.csv --into Coursework --out upload.csv";
 
 pub const EVALUATE: &str = "Example:
   gradus evaluate reviews.csv --teacher mine.csv --scale 0..10";
@@ -37,7 +41,7 @@ pub const SERVE: &str = "Examples:
   gradus grade biology --out results             the commands take the same folder";
 
 pub const IMPORT: &str = "Examples:
-  gradus import backup.mbz --skipped skipped.csv
+  gradus import report.html --skipped skipped.csv
   gradus import marks.xlsx --sheet Week3 --column grader=From --column submission=To --format csv";
 
 pub const EXPORT: &str = "Examples:

@@ -10,7 +10,7 @@ mod values;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-pub use self::class::{ClassArgs, ExplainArgs, GradeArgs, InputArgs, NextArgs};
+pub use self::class::{ClassArgs, ExplainArgs, GradeArgs, InputArgs, NextArgs, TotalArgs};
 pub use self::essays::{EssayArgs, EssayCommand};
 pub use self::platform::{AssignArgs, ExportArgs};
 pub use self::serve::ServeArgs;
@@ -40,6 +40,9 @@ pub enum Command {
     /// Tell how a grade came about
     #[command(after_help = examples::EXPLAIN)]
     Explain(ExplainArgs),
+    /// Add up each student's assignments and reviewing
+    #[command(after_help = examples::TOTAL)]
+    Total(TotalArgs),
     /// Test every model on grades of yours that it was not shown
     #[command(after_help = examples::EVALUATE)]
     Evaluate(ClassArgs),

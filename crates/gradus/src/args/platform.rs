@@ -24,6 +24,9 @@ pub struct ExportArgs {
     /// Convert the grades to the column's maximum, where that differs from their `out_of`
     #[arg(long, conflicts_with = "letters")]
     pub convert: bool,
+    /// Also write the feedback that `gradus grade --feedback` gave, into Moodle's column for it
+    #[arg(long)]
+    pub feedback: bool,
     /// Write the gradebook here, and print the cells that changed [default: print the gradebook]
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
@@ -39,4 +42,10 @@ pub struct AssignArgs {
     /// Everyone hands in their own work, and groups only keep their members from reviewing each other
     #[arg(long)]
     pub individual: bool,
+    /// The assignment whose groups hold, in a roster with a column `assignment`
+    #[arg(long, value_name = "NAME")]
+    pub assignment: Option<String>,
+    /// Also write a row for each student with the codes that they review, for a mail merge
+    #[arg(long, value_name = "FILE")]
+    pub lists: Option<PathBuf>,
 }

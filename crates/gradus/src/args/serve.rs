@@ -15,6 +15,9 @@ pub struct ServeArgs {
     /// Only print the address
     #[arg(long)]
     pub no_open: bool,
+    /// The https address at which a reverse proxy on this computer offers the page to assistants
+    #[arg(long, value_name = "URL", requires = "port")]
+    pub public: Option<String>,
     /// Who the log says made the changes [default: your login]
     #[arg(long)]
     pub name: Option<String>,

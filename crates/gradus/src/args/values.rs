@@ -60,3 +60,21 @@ pub fn step(text: &str) -> Result<f64, &'static str> {
         _ => Err("give a positive number, such as 0.5"),
     }
 }
+
+/// `NAME=W`. The name may have an equals sign of its own.
+pub fn weight(text: &str) -> Result<(String, f64), &'static str> {
+    let usage = "give an assignment and its weight, as in essay=2";
+    let (name, weight) = text.rsplit_once('=').ok_or(usage)?;
+    Ok((name.trim().to_owned(), number(weight).ok_or(usage)?))
+}
+
+/// A percentage, as a share of 1.
+pub fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = number(text).filter(|percent| (0.0..=100.0).contains(percent));
+    percent.map(|percent| percent / 100.0).ok_or("give 0 to 100")
+}
+
+/// A number with a decimal point or comma, and perhaps a percent sign.
+fn number(text: &str) -> Option<f64> {
+    text.trim().trim_end_matches('%').replace(',', ".").parse().ok()
+}

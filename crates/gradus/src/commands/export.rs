@@ -17,6 +17,13 @@ pub fn run(args: &ExportArgs, global: &GlobalArgs) -> Result<(), Failure> {
     gradebook.column = args.column.clone();
     gradebook.letters = args.letters;
     gradebook.convert = args.convert;
+    gradebook.feedback = args.feedback;
+    if args.feedback && grades.iter().all(|grade| grade.feedback.is_none()) {
+        return Err(Failure::Input(format!(
+            "{} has no feedback: run `gradus grade` with --feedback",
+            args.grades.display()
+        )));
+    }
     let filled = gradebook.fill(&grades, &BTreeMap::new())?;
 
     if let Some(path) = &args.out {

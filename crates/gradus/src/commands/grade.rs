@@ -7,7 +7,10 @@ use gradus_core::diagnostic::{Kind, Severity};
 use gradus_core::queue::Policy;
 use gradus_grade::Results;
 use gradus_io::{Reading, Table};
-use gradus_report::{Selection, graders_table, grades_table, handouts_of, html_report, queue_table, would_move};
+use gradus_report::{
+    Selection, comments_table, criteria_findings, criteria_table, gradebook_feedback, graders_table, grades_table,
+    handouts_of, html_report, queue_table, reviewing_table, staff_table, would_move,
+};
 
 use crate::args::{ClassArgs, GlobalArgs, GradeArgs};
 use crate::failure::Failure;
@@ -20,16 +23,24 @@ use crate::stdout::print_table;
 /// How many submissions `next.csv` lists: as many as `gradus next` does by default.
 const QUEUE_LENGTH: usize = 10;
 /// The files that `--out` writes.
-const OUTPUTS: [&str; 4] = ["grades.csv", "graders.csv", "next.csv", "report.html"];
+const OUTPUTS: [&str; 7] =
+    ["grades.csv", "graders.csv", "next.csv", "report.html", "reviewing.csv", "criteria.csv", "staff.csv"];
+/// It writes this too, unless that is the table of `--hide`.
+const COMMENTS: &str = "comments.csv";
 
 pub fn run(args: &GradeArgs, global: &GlobalArgs) -> Result<(), Failure> {
     let reading = read_class(&args.class)?;
     prepare_outputs(args)?;
     let results = fit(&args.class, &reading.records, global.seed)?;
 
-    let grades = grades_table(&results, Selection::All);
+    let mut grades = grades_table(&results, Selection::All);
+    if args.feedback {
+        let feedback = Selection::All.submissions(&results).map(|work| gradebook_feedback(&results, work).into());
+        grades = grades.with_column("feedback", feedback);
+    }
     if let Some(folder) = &args.out {
         save_results(folder, &results, &grades, &about_input(&args.class, &reading))?;
+        save_comments(&folder.join(COMMENTS), &args.class, &results)?;
     }
     if let Some(path) = &args.xlsx {
         save_with(path, |out| grades.write_xlsx(out))?;
@@ -41,6 +52,7 @@ pub fn run(args: &GradeArgs, global: &GlobalArgs) -> Result<(), Failure> {
     print_table(&grades, global.format)?;
     report_fit(&results);
     stderr::first_few("kept", would_move(&results, Selection::All).iter(), "the column `would_be` has them all");
+    report_term(&results);
     report_verdicts(&results);
     Ok(())
 }
@@ -66,11 +78,46 @@ fn save_results(
     let queue = results.queue(Policy::default(), QUEUE_LENGTH);
     let report = html_report(results, Selection::All, about_input)?;
 
-    let [grades_path, graders_path, queue_path, report_path] = OUTPUTS.map(|name| folder.join(name));
+    let [grades_path, graders_path, queue_path, report_path, reviewing_path, criteria_path, staff_path] =
+        OUTPUTS.map(|name| folder.join(name));
     save_table(&grades_path, grades)?;
     save_table(&graders_path, &graders_table(results))?;
     save_table(&queue_path, &queue_table(results, &queue, &[]))?;
+    save_table(&reviewing_path, &reviewing_table(results))?;
+    save_unless_empty(&criteria_path, &criteria_table(results, Selection::All))?;
+    save_unless_empty(&staff_path, &staff_table(results))?;
     save_bytes(&report_path, report.as_bytes())
+}
+
+/// An empty table is written only over an earlier run's, which would no longer be true.
+fn save_unless_empty(path: &Path, table: &Table<'_>) -> Result<(), Failure> {
+    if table.rows().len() > 0 || path.exists() { save_table(path, table) } else { Ok(()) }
+}
+
+fn save_comments(path: &Path, args: &ClassArgs, results: &Results) -> Result<(), Failure> {
+    if refuse_to_overwrite(args.inputs(), path).is_err() {
+        stderr::note(format!("{} is an input, so it stays as it is, without any later comments", path.display()));
+        return Ok(());
+    }
+    save_unless_empty(path, &comments_table(results, Selection::All))
+}
+
+/// Says how the staff differ, and what the criteria show.
+fn report_term(results: &Results) {
+    for marker in results.markers() {
+        let (low, high) = marker.interval;
+        let [offset, low, high] = [marker.offset, low, high].map(|share| 100.0 * share);
+        stderr::line(format!(
+            "{} marks {offset:+.0}% of the scale from the staff's mean ({low:+.0} to {high:+.0}).",
+            marker.name
+        ));
+    }
+    for assignment in results.assignments() {
+        if let Some(findings) = criteria_findings(&assignment.criteria()) {
+            let name = if assignment.name.is_empty() { String::new() } else { format!("{}: ", assignment.name) };
+            stderr::line(format!("{name}{findings}"));
+        }
+    }
 }
 
 /// What the report says about the files. Its notes are in text order, so that the order of the files changes no byte.

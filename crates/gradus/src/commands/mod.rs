@@ -11,6 +11,7 @@ mod import;
 mod next;
 mod serve;
 mod simulate;
+mod total;
 
 use crate::args::{Command, EssayCommand, GlobalArgs};
 use crate::failure::Failure;
@@ -20,6 +21,7 @@ pub fn run(command: &Command, global: &GlobalArgs) -> Result<(), Failure> {
         Command::Grade(args) => grade::run(args, global),
         Command::Next(args) => next::run(args, global),
         Command::Explain(args) => explain::run(args, global),
+        Command::Total(args) => total::run(args, global),
         Command::Evaluate(args) => evaluate::run(args, global),
         Command::Essays(EssayCommand::Grade(args)) => essays::run(args, global),
         Command::Serve(args) => serve::run(args, global),

@@ -1,5 +1,6 @@
 //! `gradus next`: the submissions that are most worth the teacher's time.
 
+use gradus_core::diagnostic::{listed, quoted};
 use gradus_report::{forecast, grading_sheet, queue_table};
 
 use crate::args::{GlobalArgs, NextArgs};
@@ -16,8 +17,15 @@ pub fn run(args: &NextArgs, global: &GlobalArgs) -> Result<(), Failure> {
         return Err(Failure::Input(message));
     }
     let records = read_class(&args.class)?.records;
+    if let Some(name) = args.assignment.as_ref().filter(|name| !records.assignments.contains_key(*name)) {
+        let names = listed(records.assignments.keys());
+        return Err(Failure::Input(format!("there is no assignment {}: give one of {names}", quoted(name))));
+    }
     let results = fit(&args.class, &records, global.seed)?;
-    let queue = results.queue(args.policy, args.count);
+    let queue = match &args.assignment {
+        Some(name) => results.queue_in(name, args.policy, args.count),
+        None => results.queue(args.policy, args.count),
+    };
     if let Some(path) = &args.out {
         save_table(path, &grading_sheet(&results, &queue, &args.among))?;
     }
@@ -27,7 +35,7 @@ pub fn run(args: &NextArgs, global: &GlobalArgs) -> Result<(), Failure> {
     if queue.len() < args.count {
         stderr::note(format!("you have graded all but {} of the submissions", queue.len()));
     }
-    if let Some(forecast) = forecast(&results, args.policy) {
+    if let Some(forecast) = forecast(&results, args.policy).filter(|_| args.assignment.is_none()) {
         stderr::line(forecast);
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use gradus_course::Course;
 use gradus_io::Held;
-use gradus_web::{Server, Settings};
+use gradus_web::{ServeError, Server, Settings};
 
 use crate::args::{GlobalArgs, ServeArgs};
 use crate::failure::Failure;
@@ -18,7 +18,11 @@ pub fn run(args: &ServeArgs, global: &GlobalArgs) -> Result<(), Failure> {
     settings.port = args.port;
     settings.seed = global.seed;
     settings.example = example_class();
-    let server = Server::bind(course, settings).map_err(|error| Failure::Other(error.to_string()))?;
+    settings.public_address.clone_from(&args.public);
+    let server = Server::bind(course, settings).map_err(|error| match error {
+        ServeError::PublicAddress(_) => Failure::Input(error.to_string()),
+        _ => Failure::Other(error.to_string()),
+    })?;
 
     print_bytes(format!("{}\n", server.address()).as_bytes())?;
     let folder = args.folder.display();
@@ -40,7 +44,10 @@ fn login_name() -> Option<String> {
 /// The invented class that the page offers while the course is empty.
 fn example_class() -> Held {
     let mut files = Held::default();
-    files.insert("reviews.csv", &include_bytes!("../../example/reviews.csv")[..]);
-    files.insert("teacher.csv", &include_bytes!("../../example/teacher.csv")[..]);
+    files.insert("reviews.csv", &include_bytes!("../../example/rubric-reviews.csv")[..]);
+    files.insert("teacher.csv", &include_bytes!("../../example/rubric-teacher.csv")[..]);
+    files.insert("roster.csv", &include_bytes!("../../example/roster.csv")[..]);
+    files.insert("rubric.csv", &include_bytes!("../../example/rubric.csv")[..]);
+    files.insert("work.csv", &include_bytes!("../../example/work.csv")[..]);
     files
 }

@@ -57,7 +57,7 @@ fn an_input_is_never_overwritten_and_a_failed_run_writes_nothing() {
     sandbox.refuses("grade reviews.csv --scale 0..5 --out results", &["outside 0..5"]);
     sandbox.refuses("grade reviews.csv --out reviews.csv", &["cannot write"]);
     assert_eq!(sandbox.read("results/grades.csv"), before);
-    assert_eq!(sandbox.path("results").read_dir().unwrap().count(), 4);
+    assert_eq!(sandbox.path("results").read_dir().unwrap().count(), 5);
 }
 
 #[test]

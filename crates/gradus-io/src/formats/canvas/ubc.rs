@@ -106,7 +106,7 @@ impl<'a> Columns<'a> {
             state: sheet.column("state"),
             total,
             comment: sheet.column("submission_comments"),
-            criteria: (total + 1..sheet.names.len()).filter_map(criterion).collect(),
+            criteria: (0..sheet.names.len()).filter(|&column| column != total).filter_map(criterion).collect(),
         }
     }
 }

@@ -111,7 +111,7 @@ fn judge(form: &Form<'_>, Question { columns, answers }: &Question<'_>, usual_to
     }
     if answers.are_marks() {
         let is_unlike_others = words(name).count() <= MAX_COUNTING_WORDS || answers.highest > usual_top;
-        return if (may_count(name) && is_unlike_others) || answers.labels().any(|label| may_count(label)) {
+        return if (may_count(name) && is_unlike_others) || answers.labels().any(may_count) {
             Finding::Unsure("has numbers that may be no marks")
         } else if answers.run_on() || answers.are_numbered_things() {
             Finding::Unsure("has words with numbers that may be no marks")

@@ -14,11 +14,13 @@ use crate::request::Request;
 use crate::upload::{FileOutline, Upload};
 
 /// What a file can hold, each with its label, which is also its value in the field `part`.
-pub(super) const FILE_KINDS: [(Content, &str); 7] = [
+pub(super) const FILE_KINDS: [(Content, &str); 9] = [
     (Content::Reviews, "Peer reviews"),
     (Content::Grades, "My own grades"),
     (Content::Roster, "Roster"),
     (Content::Scales, "Scales"),
+    (Content::Rubric, "Rubric"),
+    (Content::Adjustments, "Penalties and bonuses"),
     (Content::Essays, "Essays"),
     (Content::ScoredEssays, "Essays with my grades"),
     (Content::Material, "Course material"),
@@ -32,7 +34,7 @@ pub(super) const MATRIX_ROWS: [(MatrixRows, &str); 2] =
 pub(super) const ROLES: [(ColumnRole, &str); 12] = [
     (ColumnRole::Grader, "Who reviews"),
     (ColumnRole::Reviewed, "Who is reviewed"),
-    (ColumnRole::Points, "A criterion's points"),
+    (ColumnRole::Points, "A criterion"),
     (ColumnRole::Grade, "The whole grade"),
     (ColumnRole::Comment, "A comment"),
     (ColumnRole::Time, "The time"),
@@ -124,6 +126,8 @@ impl<'a> FileChoices<'a> {
             Content::Grades if is_of_essays => &["id", "grade"],
             Content::Grades => &["assignment", "submission", "grade"],
             Content::Scales => &["assignment", "min", "max", "teacher_min", "teacher_max"],
+            Content::Rubric => &["assignment", "criterion", "min", "max", "weight"],
+            Content::Adjustments => &["assignment", "submission", "change", "note"],
             Content::Essays if !self.outline.is_prose => &["id", "text"],
             Content::ScoredEssays => &["id", "text", "grade"],
             _ => &[],

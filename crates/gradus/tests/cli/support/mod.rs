@@ -28,6 +28,7 @@ mod webdriver;
 
 pub use browser::{BACKSPACE, Browser, CTRL_Y, CTRL_Z, DOWN, ENTER};
 pub use http::{Reply, agent};
+pub use process::{Process, wait_for};
 pub use proxy::{Network, Proxy};
 pub use sandbox::{MODELS, Output, Row, Sandbox, number, rows};
 pub use server::Server;

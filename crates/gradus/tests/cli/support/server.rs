@@ -8,20 +8,35 @@ use super::sandbox::Sandbox;
 pub struct Server {
     /// With the access token, and a slash at the end.
     start_url: String,
-    _process: Process,
+    /// Nothing for an assistant's view of a server.
+    _process: Option<Process>,
 }
 
 impl Server {
     pub fn start(sandbox: &Sandbox) -> Self {
-        let mut process = Process::spawn(&mut sandbox.command("serve course --port 0 --no-open --name teacher"));
-        let start_url = process.lines().next().unwrap();
-        Self { start_url, _process: process }
+        Self::start_with(sandbox, "")
     }
 
-    /// Starts with the example class: `hw1`, of `s01` to `s40`, on 0..10.
+    pub fn start_with(sandbox: &Sandbox, flags: &str) -> Self {
+        let mut process =
+            Process::spawn(&mut sandbox.command(&format!("serve course --port 0 --no-open --name teacher {flags}")));
+        let start_url = process.lines().next().unwrap();
+        Self { start_url, _process: Some(process) }
+    }
+
+    /// Makes an assistant's link, and gives the server as they see it.
+    pub fn invite(&self, fields: &[(&str, &str)]) -> Self {
+        let text = self.post("invite", fields).text();
+        let link = text.split("shown only now: ").nth(1).unwrap().split(' ').next().unwrap();
+        Self { start_url: link.to_owned(), _process: None }
+    }
+
+    /// Starts with the command's example class, which has no names: `hw1`, of `s01` to `s40`, on 0..10.
     pub fn with_example(sandbox: &Sandbox) -> Self {
         let server = Self::start(sandbox);
-        assert_eq!(server.post("example", &[]).status, 200);
+        let draft = server.upload("upload", &Sandbox::example(), &["reviews.csv", "teacher.csv"]);
+        let draft = server.ask(&draft, "draft", &[("max", "10")]);
+        assert_eq!(server.press_add(&draft, &[]).status, 200);
         server
     }
 
