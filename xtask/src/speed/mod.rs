@@ -7,6 +7,7 @@ mod options;
 mod page;
 mod program;
 mod samplers;
+mod term;
 
 use anyhow::Result;
 

@@ -13,6 +13,7 @@ use gradus_io::Table;
 use ureq::Agent;
 
 use super::program::{build, measure, simulate_class};
+use super::term::{self, create_term};
 use crate::folder::Folder;
 
 /// The number of grades that are typed into the page.
@@ -21,9 +22,11 @@ const GRADES: usize = 40;
 const COMMAND_RUNS: usize = 5;
 const MS_PER_SECOND: f64 = 1000.0;
 
-/// The page's response times in milliseconds, one of each for each grade.
+/// The page's response times in milliseconds, one for each grade.
 #[derive(Default)]
 struct PageTimes {
+    /// From starting the program until its first page is whole. There is only one of these.
+    opening: Vec<f64>,
     /// From sending a grade until the next submission's page is whole.
     next_submission: Vec<f64>,
     /// The class's page just after that, while the model is refitted.
@@ -38,11 +41,13 @@ fn form_field(page: &str, name: &str) -> Result<String> {
 }
 
 /// Grades submissions one after another on the page at this address.
-fn type_grades(address: &str) -> Result<PageTimes> {
+fn type_grades(address: &str, launched: Instant) -> Result<PageTimes> {
     let agent: Agent = Agent::config_builder().proxy(None).build().into();
     let get = |page: &str| agent.get(format!("{address}{page}")).call()?.body_mut().read_to_string();
+    get("")?;
+    let mut times =
+        PageTimes { opening: vec![MS_PER_SECOND * launched.elapsed().as_secs_f64()], ..PageTimes::default() };
     let mut page = get("queue")?;
-    let mut times = PageTimes::default();
     for turn in 0..GRADES {
         let form =
             [("s", form_field(&page, "s")?), ("seen", form_field(&page, "seen")?), ("grade", (turn % 10).to_string())];
@@ -74,9 +79,10 @@ fn create_course(class: &Path) -> Result<PathBuf> {
 
 /// Serves a course and times its page. The server is stopped whether or not that succeeds.
 fn time_page(gradus: &Path, course: &Path) -> Result<PageTimes> {
+    let launched = Instant::now();
     let mut server = Command::new(gradus).args(["serve", "--no-open"]).arg(course).stdout(Stdio::piped()).spawn()?;
     let address = server.stdout.take().and_then(|out| BufReader::new(out).lines().next()?.ok());
-    let times = address.context("the page did not start").and_then(|address| type_grades(&address));
+    let times = address.context("the page did not start").and_then(|address| type_grades(&address, launched));
     server.kill()?;
     server.wait()?;
     times
@@ -93,21 +99,28 @@ fn time_command(gradus: &Path, course: &Path) -> Result<Vec<f64>> {
 
 pub(super) fn run(folder: &Folder) -> Result<()> {
     let gradus = build()?;
-    let mut rows = Vec::new();
+    let mut courses = Vec::new();
     for students in [500, 12_000] {
-        let class = simulate_class(&gradus, folder, students)?;
-        let course = create_course(&class)?;
+        courses.push((students, 1, create_course(&simulate_class(&gradus, folder, students)?)?));
+    }
+    let term_folder = folder.path("term");
+    create_term(&term_folder)?;
+    courses.push((term::STUDENTS, term::ASSIGNMENTS, term_folder));
+
+    let mut rows = Vec::new();
+    for (students, assignments, course) in courses {
         let page_times = time_page(&gradus, &course)?;
         let command_times = time_command(&gradus, &course)?;
         for (what, times) in [
+            ("opening the course", page_times.opening),
             ("Enter to the next submission", page_times.next_submission),
             ("the class's page, just after", page_times.class_page),
             ("gradus next", command_times),
         ] {
             let median_ms = median(times.iter().copied());
             let longest_ms = quantile(times, 1.0);
-            rows.push([students.into(), what.into(), median_ms.into(), longest_ms.into()]);
+            rows.push([students.into(), assignments.into(), what.into(), median_ms.into(), longest_ms.into()]);
         }
     }
-    folder.show_table("page", &Table::new(["students", "what", "median_ms", "longest_ms"], rows))
+    folder.show_table("page", &Table::new(["students", "assignments", "what", "median_ms", "longest_ms"], rows))
 }

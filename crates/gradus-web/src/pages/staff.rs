@@ -48,6 +48,12 @@ pub fn propose_standard(state: &AppState, request: &Request) -> HttpResult<Propo
     let plan = state.course().plan_moderation(standard)?;
     let mut explanation =
         vec!["Each marker's own grade is kept, and a published grade stays until you publish again.".to_owned()];
+    let margins = layout.results().markers().iter().map(|marker| marker.interval.1 - marker.offset);
+    if let Some(margin) = margins.reduce(f64::max).filter(|_| standard.is_some()) {
+        let margin = display::percent(&margin);
+        explanation
+            .push(format!("An offset may be off by {margin} of the scale. More grades by each make them surer."));
+    }
     if !request.is_change() {
         explanation.extend(describe_moves(layout.results(), &layout.current_snapshot()?.results_after(&plan)?));
     }

@@ -113,7 +113,7 @@ fn a_search_keeps_the_order_and_an_empty_course_fits_a_phone() {
     browser.follow("thead a[href*='sort=-submission']");
     browser.fill("[type=search]", "s1");
     browser.press(ENTER);
-    assert_eq!(browser.text("tbody th"), "Sami Grove");
+    assert_eq!(browser.text("#list tbody th"), "Sami Grove");
     browser.assert_shows(&["1 to 10 of 10 that match, of 40 in all"]);
     browser.check_page("sorted");
 }

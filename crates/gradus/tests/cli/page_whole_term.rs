@@ -42,7 +42,7 @@ fn sandbox() -> Sandbox {
     let text =
         "The Moon pulls the near side of the Earth more than the far side. That stretches the sea into two bulges.";
     let review = |student: usize| {
-        format!("Project,Team {},{},{}\n", student / 4, address((student + 4) % STUDENTS), 5 + student / 5)
+        format!("Project,Team {},{},{}\n", student / 4, address((student + 4) % STUDENTS), 7 + student % 3)
     };
     Sandbox::with(&[
         ("Essay.csv", &essays),
