@@ -110,7 +110,8 @@ impl Results {
             if !lacking.is_empty() {
                 let message =
                     format!("these have no grade in {}, which counts as zero: {lacking}", quoted(&assignment.name));
-                doubts.push(Diagnostic::warning(Kind::NoGrade, message));
+                let advice = "grade them, or excuse them in a table of adjustments";
+                doubts.push(Diagnostic::warning(Kind::NoGrade, message).with_advice(advice));
             }
         }
         let mut unchecked = totals.assignments.clone();

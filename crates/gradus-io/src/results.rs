@@ -49,13 +49,26 @@ struct ResultRow {
 /// Reads a table of `assignment,submission,grade` as gradus writes it. Rows with no grade are left out.
 pub fn read_grades(path: &Path, held: &Held) -> Result<(Vec<GradebookGrade>, Vec<Diagnostic>), InputError> {
     let mut findings = Findings::default();
-    let grades = read_rows(path, held, &mut findings).into_iter().map(|row| row.grade).collect();
+    let (rows, excused) = read_rows(path, held, &mut findings);
+    if !excused.is_empty() {
+        let warning = Diagnostic::warning(
+            Kind::Gradebook,
+            format!(
+                "these are excused or have no grade to adjust, so their cells stay as they are: {}",
+                listed(excused)
+            ),
+        );
+        findings.add(warning.with_advice("see to them on your platform").at(in_file(path)));
+    }
+    let grades = rows.into_iter().map(|row| row.grade).collect();
     Ok((grades, findings.finish()?))
 }
 
-fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> Vec<ResultRow> {
+/// Also gives the ids of the submissions that have an adjustment and no grade, as excused ones have.
+fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> (Vec<ResultRow>, Vec<String>) {
     let mut rows = Vec::new();
     let mut seen = HashSet::new();
+    let mut adjusted_without_grade = Vec::new();
     GRADES.read_file(path, held, &ReadOptions::default(), findings, |row, cells, _| {
         let [
             assignment,
@@ -73,7 +86,10 @@ fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> Vec<ResultRow
             adjustment,
             feedback,
         ] = cells;
-        let Some(number) = cells::number(grade)? else { return Ok(()) };
+        let Some(number) = cells::number(grade)? else {
+            adjusted_without_grade.extend((!adjustment.is_empty()).then(|| submission.to_owned()));
+            return Ok(());
+        };
         let assignment = cells::id(assignment)?.into_owned();
         let submission = Id::from(cells::id(submission)?);
         if submission.is_empty() || !seen.insert((assignment.clone(), Arc::clone(&submission))) {
@@ -101,7 +117,7 @@ fn read_rows(path: &Path, held: &Held, findings: &mut Findings) -> Vec<ResultRow
         rows.push(ResultRow { submission, published, is_adjusted, grade });
         Ok(())
     });
-    rows
+    (rows, adjusted_without_grade)
 }
 
 /// Puts the grades that students have seen into the records, in place of any that they have.
@@ -115,7 +131,7 @@ pub(crate) fn add_published(path: &Path, sources: &Sources, records: &mut Record
     let mut unadjusted = Vec::new();
     let mut has_match = false;
     let mut has_double = false;
-    for ResultRow { submission: id, published, is_adjusted, grade } in read_rows(path, &sources.held, findings) {
+    for ResultRow { submission: id, published, is_adjusted, grade } in read_rows(path, &sources.held, findings).0 {
         let name = only_name
             .as_ref()
             .filter(|only| grade.assignment.is_empty() || only.is_empty())

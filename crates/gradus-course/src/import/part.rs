@@ -11,7 +11,7 @@ use gradus_store::ImportedAssignment;
 
 use super::difference::missing_grades;
 use super::draft::{Draft, MissingReviews};
-use super::reading::{DraftKind, stray_work};
+use super::reading::{DraftKind, is_about_unread_text, stray_work};
 use super::target::{Match, Target};
 use crate::assignments::peer_scale_warning;
 use crate::error::{CourseError, Result};
@@ -140,6 +140,7 @@ impl PartMaker<'_> {
         }
 
         if self.kind == DraftKind::Essays && current.has_reviews() {
+            self.diagnostics.retain(|remark| !is_about_unread_text(remark));
             self.diagnostics.extend(stray_work(&current.imported, &grouped));
         }
         if !strays.is_empty() {

@@ -101,6 +101,8 @@ struct Counts {
     peer_reviews: usize,
     self_reviews: usize,
     essays: usize,
+    /// Work that comes with its reviews, and is only shown.
+    works: usize,
     staff_grades: usize,
     adjustments: usize,
     criteria: usize,
@@ -114,6 +116,7 @@ impl Counts {
         for (id, submission) in &records.submissions {
             self.adjustments += submission.adjustments.len();
             self.essays += usize::from(records.has_essays && submission.work.is_some());
+            self.works += usize::from(!records.has_essays && submission.work.is_some());
             self.staff_grades += usize::from(submission.staff_grade.is_some());
             let authors = if submission.authors.is_empty() { std::slice::from_ref(id) } else { &submission.authors };
             for review in submission.counted_reviews() {
@@ -137,6 +140,7 @@ pub(super) fn summary(import: &Import) -> String {
         counted(counts.peer_reviews, "peer review", "peer reviews"),
         counted(counts.self_reviews, "self-review", "self-reviews"),
         counted(counts.essays, "essay", "essays"),
+        counted(counts.works, "piece of work", "pieces of work"),
         counted(counts.staff_grades, "grade of yours", "grades of yours"),
         counted(counts.adjustments, "adjustment", "adjustments"),
         counted(counts.criteria, "criterion", "criteria"),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gradus_core::diagnostic::{Kind, Remedy, listed, quoted};
+use gradus_core::diagnostic::{Kind, Remedy, Severity, listed, quoted};
 use gradus_core::records::{AllocatedReview, Assignment, Criterion, StaffGrade, Work};
 use gradus_core::{Diagnostic, Records, Scale, Scales};
 use gradus_io::{Content, EssaySources, FileOptions, Sources};
@@ -152,7 +152,7 @@ impl Reader<'_> {
         works.groups.clone_from(&assignment.groups);
         // Work has no grades, so the members of a group cannot conflict.
         let _ = works.form_groups();
-        incoming.diagnostics.extend(reading.diagnostics);
+        incoming.diagnostics.extend(reading.diagnostics.into_iter().filter(|remark| !is_about_unread_text(remark)));
         incoming.diagnostics.extend(stray_work(assignment, works));
         for (id, submission) in &works.submissions {
             assignment.submission_mut(Arc::clone(id)).work.clone_from(&submission.work);
@@ -246,6 +246,11 @@ impl Reader<'_> {
         incoming.diagnostics.push(Diagnostic::skipped(Kind::Assignment, message).with_advice(advice));
         Ok(())
     }
+}
+
+/// Reviewed work is shown as it came, so it does not matter that a file of it has no text to score.
+pub(super) fn is_about_unread_text(remark: &Diagnostic) -> bool {
+    remark.severity == Severity::Skipped && remark.kind == Kind::UnreadableFile
 }
 
 /// A warning of work whose id no reviewed submission has, since that may be one student under two ids.

@@ -25,7 +25,7 @@ const PRIOR_SDS: [f64; 3] = [0.15, 0.2, 0.15];
 const GRADE_SLOPE: usize = 1;
 const COMMON_SLOPE_MEAN: f64 = 0.6;
 const COMMON_SLOPE_SD: f64 = 0.4;
-const NOISE_SD: f64 = 0.15;
+const NOISE_SD: f64 = 0.12;
 /// A normal distribution's 90% interval is this many standard deviations wide.
 const INTERVAL_SDS: f64 = 3.29;
 

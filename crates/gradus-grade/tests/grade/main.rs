@@ -5,4 +5,5 @@ mod invented;
 mod people;
 mod reuse;
 mod rules;
+mod term;
 mod verdicts;

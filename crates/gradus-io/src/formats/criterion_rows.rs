@@ -10,11 +10,10 @@ use crate::cells::{self, folded};
 use crate::findings::{Findings, in_row};
 use crate::labels::Labels;
 use crate::rows::{Entry, Role, Rows, no_grade, points_on};
+use crate::schema::TOTALS;
 use crate::times;
 
 const MAX_CRITERIA: usize = 1000;
-/// A row under one of these names holds the sum of the others.
-const TOTALS: [&str; 3] = ["total", "sum", "total score"];
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct ReviewKey {

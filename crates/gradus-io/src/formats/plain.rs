@@ -162,7 +162,8 @@ fn read_grades_table(table: &RawTable, options: &ReadOptions, rows: &mut Rows, f
         let grader = if grader.is_empty() { assistant } else { grader };
         graders.extend((!grader.is_empty()).then(|| grader.to_owned()));
         authors.insert(submission.to_owned());
-        let comment = cells::unguarded(comment);
+        // Its `feedback` has the peers' comments too.
+        let comment = if source.is_empty() { cells::unguarded(comment) } else { "" };
         let entry = Entry::new(row, submission, grader, Err(no_grade()));
         let mut entry = Entry { assignment, role: Role::TeachersTable, time, comment, ..entry };
         if !criterion.is_empty() {

@@ -6,5 +6,5 @@ mod reader;
 
 pub(crate) use self::header::Schema;
 pub(crate) use self::names::{
-    ADDRESS, ASSIGNMENT, COMMENT, CRITERION, GRADE, GRADER, NAME, RESULT_COLUMNS, SUBMISSION, stem,
+    ADDRESS, ASSIGNMENT, COMMENT, CRITERION, GRADE, GRADER, NAME, RESULT_COLUMNS, SUBMISSION, TOTALS, stem,
 };

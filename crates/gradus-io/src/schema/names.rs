@@ -45,6 +45,8 @@ pub(crate) const CRITERION: &[&str] = &[
     "criterium",
     "kriteeri",
 ];
+/// A row under one of these names, in place of a criterion's, holds the sum of the others.
+pub(crate) const TOTALS: [&str; 3] = ["total", "sum", "total score"];
 pub(crate) const COMMENT: &[&str] = &["comment", "comments", "feedback"];
 
 /// What gradus writes beside a grade, in the tables that may come back as input.

@@ -1,6 +1,9 @@
 //! The table of comments, given back with a mark beside those that students are not to see.
 
+use std::collections::BTreeSet;
+
 use gradus_core::diagnostic::{Kind, quoted};
+use gradus_core::records::Id;
 use gradus_core::{Diagnostic, Records};
 
 use super::works::WorkFinder;
@@ -27,7 +30,7 @@ pub(crate) fn add(sources: &Sources, records: &mut Records, findings: &mut Findi
         }
         let (name, id) = finder.find(assignment, submission)?;
         let grader = finder.id(grader)?;
-        if records.assignments[name].submissions[&id].review_by(&grader).is_none() {
+        if records.assignments[name].submissions.get(&id).and_then(|work| work.review_by(&grader)).is_none() {
             let error =
                 Diagnostic::error(Kind::Identity, format!("{} has no review by {}", quoted(&id), quoted(&grader)));
             return Err(error.with_advice("check the spelling"));
@@ -37,6 +40,7 @@ pub(crate) fn add(sources: &Sources, records: &mut Records, findings: &mut Findi
     });
     for (name, id, grader) in hidden {
         let submission = records.assignment_mut(&name).submission_mut(id);
-        submission.hidden_comments = submission.hidden_comments.iter().cloned().chain([grader]).collect();
+        let graders: BTreeSet<Id> = submission.hidden_comments.iter().cloned().chain([grader]).collect();
+        submission.hidden_comments = graders.into_iter().collect();
     }
 }

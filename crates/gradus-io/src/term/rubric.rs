@@ -9,10 +9,10 @@ use gradus_core::{Diagnostic, Records, Scale, Scales};
 
 use crate::cells;
 use crate::error::InputError;
-use crate::findings::{Findings, in_file};
+use crate::findings::{Findings, in_file, in_row};
 use crate::rows::{Name, Rows};
 use crate::scales::scale_between;
-use crate::schema::{ASSIGNMENT, Schema};
+use crate::schema::{ASSIGNMENT, Schema, TOTALS};
 use crate::sources::Sources;
 
 const MAX_CRITERIA: usize = 1000;
@@ -45,8 +45,12 @@ impl Sources {
 pub(crate) fn read(sources: &Sources, findings: &mut Findings) -> RubricTable {
     let mut table = RubricTable::new();
     let Some(path) = &sources.rubric else { return table };
-    RUBRIC.read_file(path, &sources.held, &sources.options_for_table(path), findings, |_, cells, _| {
+    RUBRIC.read_file(path, &sources.held, &sources.options_for_table(path), findings, |row, cells, findings| {
         let [assignment, name, min, max, weight] = cells;
+        if TOTALS.contains(&cells::folded(name).as_str()) {
+            findings.add(Diagnostic::skipped(Kind::NoGrade, "it sums up the other rows").at(in_row(path, row)));
+            return Ok(());
+        }
         let mut criterion = Criterion::new(cells::one_line(cells::unguarded(name)));
         criterion.scale = scale_between(if min.is_empty() { "0" } else { min }, max)?;
         criterion.weight = parse_weight(weight)?;

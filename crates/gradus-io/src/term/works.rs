@@ -1,5 +1,6 @@
 //! Finds the submission that a row of a table is about.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gradus_core::diagnostic::{Kind, listed, quoted};
@@ -11,6 +12,7 @@ use crate::people::Aliases;
 
 pub(super) struct WorkFinder<'a> {
     records: &'a Records,
+    known_ids: BTreeSet<&'a str>,
     aliases: Aliases<'a>,
     /// The assignment of rows that name none.
     default: Option<&'a str>,
@@ -20,8 +22,9 @@ impl<'a> WorkFinder<'a> {
     /// Without a `default`, rows that name no assignment are of the only one.
     pub fn new(records: &'a Records, default: Option<&'a str>) -> Self {
         let only = records.assignments.keys().next().filter(|_| records.assignments.len() == 1);
-        let aliases = Aliases::of(records.ids().into_iter(), records.people.iter());
-        Self { records, aliases, default: default.or(only.map(String::as_str)) }
+        let known_ids = records.ids();
+        let aliases = Aliases::of(known_ids.iter().copied(), records.people.iter());
+        Self { records, known_ids, aliases, default: default.or(only.map(String::as_str)) }
     }
 
     /// The id of the person or the group whom a cell calls by id, name or address.
@@ -30,7 +33,7 @@ impl<'a> WorkFinder<'a> {
         Ok(self.aliases.resolve(&written)?.unwrap_or(&written).into())
     }
 
-    /// The assignment's name and the submission's id.
+    /// The assignment's name and the submission's id. For a known student who handed in nothing, that is their own id.
     pub fn find(&self, assignment_cell: &str, submission_cell: &str) -> Result<(&'a str, Id), Diagnostic> {
         let name = self.assignment(assignment_cell)?;
         let submissions = &self.records.assignments[name].submissions;
@@ -43,6 +46,7 @@ impl<'a> WorkFinder<'a> {
             Some((work, submission)) if submission.authors.len() == 1 => Ok((name, Arc::clone(work))),
             Some((group, _)) => Err(error(format!("{} shares the grade of the group {}", quoted(&id), quoted(group)))
                 .with_advice("name the group")),
+            None if self.known_ids.contains(&*id) || self.records.people.contains_key(&id) => Ok((name, id)),
             None => Err(error(format!("there is no submission of {}", quoted(&id)))
                 .with_advice("check the spelling, or give a roster that lists those who handed in nothing")),
         }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, Severity};
 use gradus_core::queue::Policy;
+use gradus_core::{Diagnostic, Records};
 use gradus_grade::Results;
-use gradus_io::{Reading, Table};
+use gradus_io::{Reading, Sources, Table};
 use gradus_report::{
     Selection, comments_table, criteria_findings, criteria_table, gradebook_feedback, graders_table, grades_table,
     handouts_of, html_report, queue_table, reviewing_table, staff_table, would_move,
@@ -31,6 +31,7 @@ const COMMENTS: &str = "comments.csv";
 pub fn run(args: &GradeArgs, global: &GlobalArgs) -> Result<(), Failure> {
     let reading = read_class(&args.class)?;
     prepare_outputs(args)?;
+    refuse_to_unhide(args, &reading.records)?;
     let results = fit(&args.class, &reading.records, global.seed)?;
 
     let mut grades = grades_table(&results, Selection::All);
@@ -67,6 +68,25 @@ fn prepare_outputs(args: &GradeArgs) -> Result<(), Failure> {
         refuse_to_overwrite(args.class.inputs(), &folder.join(name))?;
     }
     create_folder(folder)
+}
+
+/// The teacher may have marked comments in an earlier run's table, and forgotten to give it.
+fn refuse_to_unhide(args: &GradeArgs, records: &Records) -> Result<(), Failure> {
+    let Some(path) = args.out.as_ref().map(|folder| folder.join(COMMENTS)).filter(|path| path.exists()) else {
+        return Ok(());
+    };
+    let mut sources = Sources::default();
+    sources.hidden_comments = Some(path.clone());
+    let hidden_count = |records: &Records| -> usize {
+        let submissions = records.assignments.values().flat_map(|assignment| assignment.submissions.values());
+        submissions.map(|submission| submission.hidden_comments.len()).sum()
+    };
+    if sources.read_onto(records).is_ok_and(|marked| hidden_count(&marked.records) > hidden_count(records)) {
+        let message =
+            format!("{} marks comments to hide: give it as --hide, or delete it to show them", path.display());
+        return Err(Failure::Input(message));
+    }
+    Ok(())
 }
 
 fn save_results(

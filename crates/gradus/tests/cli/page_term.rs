@@ -155,3 +155,15 @@ fn the_example_class_has_names_work_comments_and_a_rubric() {
     server.get("queue").assert_shows(&["Moon", "Evidence, 0 to 4"]);
     server.get("comments").assert_shows(&["Hide"]);
 }
+
+#[test]
+fn one_weeks_groups_can_come_after_its_reviews_and_leave_the_other_weeks_alone() {
+    let course = TestCourse::with_week();
+    let review = |student: usize| format!("s{student},s{},{}\n", (student / 2 * 2 + 5) % STUDENTS, student / 2);
+    course.add(&[("lab.csv", &format!("submission,grader,grade\n{}", each(0..STUDENTS, review)))], &[]);
+    course.add(&[("three.csv", &week(3))], &[]);
+    let pairs = each(0..STUDENTS, |student| format!("s{student},Lab,pair{}\n", student / 2));
+    course.add(&[("pairs.csv", &format!("id,assignment,group\n{pairs}"))], &[]);
+    assert_eq!(["week", "lab", "three"].map(|name| course.grades(name).len()), [STUDENTS, STUDENTS / 2, STUDENTS]);
+    course.drop_files(&[("late.csv", "assignment,student,change\nlab,s3,-1\n")]).assert_shows(&["the group “pair1”"]);
+}

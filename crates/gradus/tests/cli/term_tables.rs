@@ -37,7 +37,7 @@ fn term() -> Sandbox {
     Sandbox::with(&[
         ("reviews.csv", &reviews),
         ("teacher.csv", &teacher),
-        ("rubric.csv", "criterion,min,max,weight\nAim,0,5,3\nstyle,0,5,1\n"),
+        ("rubric.csv", "criterion,min,max,weight\nAim,0,5,3\nstyle,0,5,1\nTotal,0,20,\n"),
     ])
 }
 
@@ -85,6 +85,25 @@ fn an_adjustment_changes_one_grade_once_and_teaches_nothing() {
         sandbox.write("late.csv", &format!("assignment,submission,change\n{row}\n"));
         sandbox.refuses(&format!("grade {CLASS} --adjustments late.csv"), &["late.csv, row 2", words]);
     }
+}
+
+#[test]
+fn one_who_handed_in_nothing_can_be_excused_and_export_says_so() {
+    let sandbox = term();
+    let without: String =
+        sandbox.read("reviews.csv").split_inclusive('\n').filter(|line| !line.starts_with("one,s25,")).collect();
+    sandbox.write("reviews.csv", &without);
+    sandbox.write("late.csv", "assignment,submission,change\none,s25,excused\n");
+    sandbox.write("book.csv", "Student,ID,SIS Login ID,Section,one (7)\n  Points Possible,,,,10\n\"A, B\",9,s1,A,\n");
+    let before = grades(&sandbox, "");
+    let after = grades(&sandbox, "--adjustments late.csv --out out");
+    assert!(
+        before.iter().all(|(key, row)| row["grade"] == after[key]["grade"])
+            && after["one/s25"]["adjustment"] == "excused"
+    );
+    assert!(sandbox.ok(&format!("total {CLASS}")).err.contains("counts as zero: `s25`"));
+    assert!(!sandbox.ok(&format!("total {CLASS} --adjustments late.csv")).err.contains("counts as zero"));
+    assert!(sandbox.ok("export --grades out/grades.csv --gradebook book.csv --assignment one").err.contains("excused"));
 }
 
 #[test]
@@ -210,6 +229,7 @@ fn comments_reach_their_student_unsigned_unless_hidden() {
     sandbox.ok(&call);
     assert!(sandbox.read("texts/Ada_Lund_a1.txt").contains("Rubbish"));
     sandbox.write("out/comments.csv", &sandbox.read("out/comments.csv").replace(",,Rubbish", ",x,Rubbish"));
+    sandbox.refuses(&call, &["give it as --hide"]);
     sandbox.ok(&format!("{call} --hide out/comments.csv"));
     let text = sandbox.read("texts/Ada_Lund_a1.txt");
     assert!(text.contains("Cite more") && text.contains("- Clear. Regards from [a reviewer]"), "{text}");
