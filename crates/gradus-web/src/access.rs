@@ -119,14 +119,14 @@ async fn admit(state: &Arc<AppState>, request: &mut Request) -> Result<Option<As
     }
     let is_for_assistants = ASSISTANTS_ROUTES.contains(&route) || ASSETS.iter().any(|asset| asset.name == route);
 
-    let (state, token) = (Arc::clone(state), token.to_owned());
+    let state = Arc::clone(state);
+    let token = token.to_owned();
     let found = tokio::task::spawn_blocking(move || state.course().assistant_with(&token)).await;
     match found {
         Ok(Ok(Some(assistant))) if is_for_assistants => Ok(Some(assistant)),
         Ok(Ok(Some(_))) => Err("Only the teacher can open this page."),
-        _ => Err(
-            "Open the whole address that gradus printed, which is new each time that it starts. An assistant's link may have been revoked.",
-        ),
+        _ => Err("Open the whole address that gradus printed, which is new each time that it starts. \
+             An assistant's link may have been revoked."),
     }
 }
 

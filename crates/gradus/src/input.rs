@@ -95,7 +95,8 @@ fn find_marker(records: &Records, wanted: &str) -> Result<Id, Failure> {
     let found = names.get(wanted).or_else(|| names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase()));
     found.map(|&name| name.into()).ok_or_else(|| {
         Failure::Input(format!(
-            "{} has given none of the staff's grades, whose markers are [{}]: name one of those, from the column `grader` of --teacher",
+            "{} has given none of the staff's grades, whose markers are [{}]: \
+             name one of those, from the column `grader` of --teacher",
             quoted(wanted),
             listed(&names)
         ))

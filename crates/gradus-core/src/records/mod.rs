@@ -6,7 +6,9 @@
 mod adjustment;
 mod assignment;
 mod doubts;
+mod grades;
 mod person;
+mod review;
 mod rubric;
 mod submission;
 mod weighting;
@@ -14,8 +16,10 @@ mod whole;
 
 pub use self::adjustment::{Adjustment, Change, lowest_grade};
 pub use self::assignment::{AllocatedReview, Assignment, GroupConflict, ScoredExample};
+pub use self::grades::{Exception, PublishedGrade, SecondMark, StaffGrade};
 pub use self::person::{Id, Person};
+pub use self::review::{Points, Review};
 pub use self::rubric::{Criterion, Rubric};
-pub use self::submission::{Exception, Points, PublishedGrade, Review, SecondMark, StaffGrade, Submission, Work};
+pub use self::submission::{Submission, Work};
 pub use self::weighting::Weighting;
 pub use self::whole::Records;

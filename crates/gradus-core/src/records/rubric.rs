@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::assignment::Assignment;
-use super::submission::Points;
+use super::review::Points;
 use crate::diagnostic::{Kind, listed, quoted};
 use crate::rounding::{convert, tidy};
 use crate::{Diagnostic, Scale};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::assignment::Assignment;
 use super::person::{Id, Person};
-use super::submission::{Points, Submission};
+use super::review::Points;
+use super::submission::Submission;
 use super::weighting::Weighting;
 use crate::{Class, ClassBuilder, ClassError, Scale};
 

@@ -15,6 +15,7 @@ mod recall;
 mod recognition;
 mod target;
 mod term_tables;
+mod work_files;
 
 pub use self::allocating::ReviewPlan;
 pub use self::difference::{Difference, ReviewChange};

@@ -11,8 +11,9 @@ use gradus_store::ImportedAssignment;
 
 use super::difference::missing_grades;
 use super::draft::{Draft, MissingReviews};
-use super::reading::{DraftKind, is_about_unread_text, stray_work};
+use super::reading::DraftKind;
 use super::target::{Match, Target};
+use super::work_files::{is_about_unread_text, stray_work};
 use crate::assignments::peer_scale_warning;
 use crate::error::{CourseError, Result};
 use crate::state::{AssignmentState, State, brings_work};

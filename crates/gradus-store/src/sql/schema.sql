@@ -43,7 +43,11 @@ CREATE TABLE decisions (
 CREATE TABLE typed_points (revision INTEGER NOT NULL REFERENCES decisions, criterion TEXT NOT NULL, points REAL) STRICT;
 CREATE INDEX typed_points_by_revision ON typed_points (revision);
 
-CREATE TABLE weights (revision INTEGER NOT NULL REFERENCES decisions, assignment INTEGER NOT NULL, weight REAL NOT NULL) STRICT;
+CREATE TABLE weights (
+    revision INTEGER NOT NULL REFERENCES decisions,
+    assignment INTEGER NOT NULL,
+    weight REAL NOT NULL
+) STRICT;
 
 -- The grades of a publication. Its scale and step are in `decisions`.
 CREATE TABLE published (
@@ -186,12 +190,27 @@ CREATE TABLE submissions (
 CREATE INDEX submissions_by_part ON submissions (part);
 
 -- `kind` is file or link.
-CREATE TABLE attachments (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL) STRICT;
+CREATE TABLE attachments (
+    part INTEGER NOT NULL REFERENCES parts,
+    submission TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL
+) STRICT;
 CREATE INDEX attachments_by_part ON attachments (part);
 
-CREATE TABLE adjustments (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL, change TEXT NOT NULL, note TEXT) STRICT;
+CREATE TABLE adjustments (
+    part INTEGER NOT NULL REFERENCES parts,
+    submission TEXT NOT NULL,
+    change TEXT NOT NULL,
+    note TEXT
+) STRICT;
 
-CREATE TABLE allocated (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL, grader TEXT NOT NULL, code TEXT NOT NULL) STRICT;
+CREATE TABLE allocated (
+    part INTEGER NOT NULL REFERENCES parts,
+    submission TEXT NOT NULL,
+    grader TEXT NOT NULL,
+    code TEXT NOT NULL
+) STRICT;
 CREATE INDEX allocated_by_part ON allocated (part);
 
 CREATE TABLE authors (part INTEGER NOT NULL REFERENCES parts, submission TEXT NOT NULL, person TEXT NOT NULL) STRICT;

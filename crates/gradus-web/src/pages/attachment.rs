@@ -71,7 +71,8 @@ impl<'a> ShownWork<'a> {
     pub fn new(state: &AppState, shown: SubmissionRef<'a>) -> Option<Self> {
         let work = shown.work()?;
         let show = |path: &String| {
-            let (assignment, submission) = (shown.assignment.name.clone(), shown.submission.id.to_string());
+            let assignment = shown.assignment.name.clone();
+            let submission = shown.submission.id.to_string();
             let id = state.attachments.insert(Attachment { assignment, submission, path: path.clone() });
             let name = file_name(path);
             let in_url: String = form_urlencoded::byte_serialize(name.as_bytes()).collect();

@@ -132,7 +132,8 @@ pub fn adjust(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         return Err(HttpError::invalid("nothing was saved: give the adjustment a sign, as in -2 or +1"));
     }
     let adjustment = Adjustment::new(typed.parse().map_err(CourseError::from)?, request.text("why"));
-    let (assignment, submission) = (request.text("a"), request.submission());
+    let assignment = request.text("a");
+    let submission = request.submission();
     let revision = state.course().adjust(assignment, submission, &adjustment, request.seen_revision()?)?;
     let text = format!("Saved the adjustment {adjustment}. No other grade moves.");
     state.redirect_after_step(
