@@ -51,7 +51,7 @@ impl<'a> SubmissionRef<'a> {
         self.assignment.record.scales.map_or(self.assignment.scale, |scales| scales.peer)
     }
 
-    /// Its id in [`PeerFit::class`]. Nothing for an essay.
+    /// Its id in [`PeerFit::class`](crate::PeerFit::class). Nothing for an essay.
     pub fn class_id(self) -> Option<SubmissionId> {
         self.in_class().map(|(_, id)| id)
     }
