@@ -116,7 +116,8 @@ fn a_slip_of_the_teachers_stays_that_students_grade_and_hardly_moves_the_others(
         let before = course.grades();
         let (_, author, grade) = course.teachers_grades.iter_mut().max_by(|a, b| a.2.total_cmp(&b.2)).unwrap();
         *grade /= 10.0;
-        let (author, slip) = (*author, *grade);
+        let author = *author;
+        let slip = *grade;
 
         let after = course.grades();
         assert_eq!(grade_of(&after, "1", author), slip);

@@ -72,8 +72,8 @@ impl Course {
         draft.add_as(FILE_NAME, table, Content::Roster);
         let mut import = self.new_import(&state, &draft)?;
         import.summary = format!("{} reviews to be given", records.allocation.len());
-        let last_key = state.all_imports().flat_map(|import| &import.assignments).map(|part| part.key.0).max();
-        let mut part = ImportedAssignment::new(AssignmentKey(last_key.unwrap_or_default() + 1), name, records);
+        let key = AssignmentKey(state.last_key().0 + 1);
+        let mut part = ImportedAssignment::new(key, name, records);
         part.new_scales = Some(planned.scale.into());
         import.assignments.push(part);
         Plan::of(&state, self.import_entry(&draft, &Arc::new(import)))

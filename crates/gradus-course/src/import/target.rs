@@ -65,9 +65,7 @@ struct Finder<'a> {
 
 /// A target for each assignment in `incoming`, in the order of their names in the files.
 pub(super) fn find(state: &State, draft: &Draft, incoming: &Records) -> Result<Vec<Target>> {
-    let keys = state.all_imports().flat_map(|import| &import.assignments).map(|part| part.key);
-    let last_key = keys.max().unwrap_or(AssignmentKey(0));
-    let mut finder = Finder { state, draft, taken_names: BTreeSet::new(), last_key };
+    let mut finder = Finder { state, draft, taken_names: BTreeSet::new(), last_key: state.last_key() };
 
     let mut targets = Vec::new();
     for (name_in_files, records) in &incoming.assignments {

@@ -213,6 +213,12 @@ impl State {
         self.course_step
     }
 
+    /// The highest key that any import, removed ones too, has given to an assignment. It is 0 before the first.
+    pub fn last_key(&self) -> AssignmentKey {
+        let keys = self.all_imports().flat_map(|import| &import.assignments).map(|part| part.key);
+        keys.max().unwrap_or(AssignmentKey(0))
+    }
+
     /// Every import, removed ones too, the earliest first.
     pub fn all_imports(&self) -> impl DoubleEndedIterator<Item = &Import> {
         self.entries().filter_map(|entry| match &entry.decision {

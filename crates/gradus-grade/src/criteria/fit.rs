@@ -26,6 +26,8 @@ const GRADE_SLOPE: usize = 1;
 const COMMON_SLOPE_MEAN: f64 = 0.6;
 const COMMON_SLOPE_SD: f64 = 0.4;
 const NOISE_SD: f64 = 0.12;
+/// A weighted mean of shares that is this near to the grade's share differs from it by rounding alone.
+const LEVEL_TOLERANCE: f64 = 1e-9;
 /// A normal distribution's 90% interval is this many standard deviations wide.
 const INTERVAL_SDS: f64 = 3.29;
 
@@ -180,7 +182,7 @@ impl CriterionFit {
 
     /// Shares whose weighted mean is `level`. Each moves in proportion to the room that it has in its range.
     fn brought_to(&self, mut shares: Vec<f64>, level: f64) -> Vec<f64> {
-        if (self.sum.weighted_mean(&shares) - level).abs() < 1e-9
+        if (self.sum.weighted_mean(&shares) - level).abs() < LEVEL_TOLERANCE
             && shares.iter().all(|share| *share >= 0.0 && *share <= 1.0)
         {
             return shares;

@@ -20,7 +20,8 @@ fn by_criterion(total: fn(f64, f64) -> f64) -> Records {
         week.rubric.last_mut().unwrap().scale = range.parse().ok();
     }
     for (student, gap) in (0..30).flat_map(|student| [(student, 1), (student, 4)]) {
-        let (aim, style) = (f64::from(rng.random_range(1..=3)), f64::from(rng.random_range(0..=10)));
+        let aim = f64::from(rng.random_range(1..=3));
+        let style = f64::from(rng.random_range(0..=10));
         let mut review = Review::new(format!("s{}", (student + gap) % 30), Some(total(aim, style)));
         review.points = [Points::new("Aim", Some(aim)), Points::new("Style", Some(style))].into();
         week.submission_mut(format!("s{student}")).set_review(review);

@@ -13,7 +13,7 @@ use crate::feedback::{commented_reviews, review_text};
 use crate::figures::percent_to_tenths;
 use crate::selection::Selection;
 
-fn percent(share: Option<f64>) -> Cell<'static> {
+fn percent_to_hundredths(share: Option<f64>) -> Cell<'static> {
     share.map(|share| hundredths(100.0 * share)).into()
 }
 
@@ -73,9 +73,9 @@ pub fn reviewing_table(results: &Results) -> Table<'_> {
                 assignment.name.as_str().into(),
                 (**student).into(),
                 reviewing.done.into(),
-                percent(reviewing.mark),
+                percent_to_hundredths(reviewing.mark),
                 reviewing.due.into(),
-                percent(reviewing.quality.map(|quality| quality.value())),
+                percent_to_hundredths(reviewing.quality.map(|quality| quality.value())),
                 name_of(results.records(), student),
             ]);
         }
@@ -90,12 +90,17 @@ pub fn reviewing_table(results: &Results) -> Table<'_> {
 /// `student,total,reviewing`, `name` if the class has names, and a column for each assignment, all in percent.
 pub fn totals_table<'a>(results: &'a Results, totals: &Totals<'a>) -> Table<'a> {
     let rows = results.students().iter().zip(&totals.students).map(|(id, student)| {
-        [(**id).into(), percent(student.total), percent(student.reviewing), name_of(results.records(), id)]
+        [
+            (**id).into(),
+            percent_to_hundredths(student.total),
+            percent_to_hundredths(student.reviewing),
+            name_of(results.records(), id),
+        ]
     });
     let mut table = table_with_names::<4, 3>(results, ["student", "total", "reviewing", "name"], rows);
     for (index, assignment) in totals.assignments.iter().enumerate() {
         let is_usable = !assignment.name.is_empty() && !table.columns().contains(&assignment.name.as_str());
-        let cells = totals.students.iter().map(|student| percent(student.standings[index].share()));
+        let cells = totals.students.iter().map(|student| percent_to_hundredths(student.standings[index].share()));
         table = table.with_column(if is_usable { &assignment.name } else { "assignment" }, cells);
     }
     table

@@ -104,7 +104,9 @@ fn students_files_are_shown_from_addresses_with_no_token_and_never_as_a_page() {
     course.add(&[("week.csv", &week(1)), ("roster.csv", "id,name\ns1,Ada Lund\ns2,Bo Roy\n")], &[]);
     let script = || "<svg onload='alert(1)'/>".to_owned();
     let folder = |name: &str| format!("Ada Lund_7_assignsubmission_file/{name}");
-    let (svg, png, link) = (folder("a.svg"), folder("b.png"), folder("c.txt"));
+    let svg = folder("a.svg");
+    let png = folder("b.png");
+    let link = folder("c.txt");
     let members = [
         (&*svg, script()),
         (&*png, script()),

@@ -31,7 +31,8 @@ fn sandbox() -> Sandbox {
         for gap in [1, 3, 7] {
             let [claim, evidence] =
                 [0.0, 0.5].map(|kind| (worth(student) / 2.0 + kind + rng.random_range(-0.7..0.7)).round().min(5.0));
-            let (grader, comment) = (address((student + gap) % STUDENTS), COMMENTS[(student + gap / 2) % 4]);
+            let grader = address((student + gap) % STUDENTS);
+            let comment = COMMENTS[(student + gap / 2) % 4];
             essays += &format!(
                 "{},{grader},Claim: {claim}; Evidence: {evidence},{},{comment}\n",
                 address(student),

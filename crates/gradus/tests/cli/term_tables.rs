@@ -114,7 +114,9 @@ fn a_rubric_weighs_the_criteria_and_each_is_predicted_on_the_teachers_standard()
     let totals = grades(&sandbox, "--rubric rubric.csv");
     assert_eq!((number(&totals["one/s1"], "grade"), number(&totals["one/s1"], "out_of")), (3.0 * 3.25 + 2.25, 20.0));
 
-    let (mut squares, mut held, mut count) = (0.0, 0.0, 0.0);
+    let mut squares = 0.0;
+    let mut held = 0.0;
+    let mut count = 0.0;
     for pair in rows(&sandbox.read("out/criteria.csv")).chunks(2) {
         let total = &totals[&format!("{}/{}", pair[0]["assignment"], pair[0]["submission"])];
         assert!((number(&pair[0], "grade") + number(&pair[1], "grade") - number(total, "before")).abs() < 1e-6);
