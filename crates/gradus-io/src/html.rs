@@ -48,8 +48,8 @@ pub(crate) fn page_text(page: &str) -> Option<String> {
     Some(text)
 }
 
-/// What someone wrote in a platform's editor, as plain text with an empty line between paragraphs.
-pub(crate) fn plain_text(html: &str) -> String {
+/// A piece of HTML as plain text with an empty line between paragraphs.
+pub fn html_text(html: &str) -> String {
     if is_too_deep(html) {
         return without_tags(html);
     }
@@ -72,9 +72,17 @@ pub(crate) fn plain_text(html: &str) -> String {
     paragraphs.filter(|paragraph| !paragraph.is_empty()).collect::<Vec<_>>().join(PARAGRAPH_BREAK)
 }
 
-/// Text that may or may not be HTML, as plain text. Only an end tag or a line break marks it as HTML, so `x<y` stays.
-pub(crate) fn plain_text_if_html(text: &str) -> String {
-    if text.contains("</") || text.contains("<br") { plain_text(text) } else { text.trim().replace("\r\n", "\n") }
+/// What someone wrote in a platform's editor, which may or may not be HTML, as plain text.
+///
+/// Only an end tag or a line break marks it as HTML, so `x<y` stays.
+pub fn editor_text(text: &str) -> String {
+    if text.contains("</") || text.contains("<br") { html_text(text) } else { text.trim().replace("\r\n", "\n") }
+}
+
+/// Plain text as HTML that shows the same lines, and in which nothing is markup.
+pub fn text_as_html(text: &str) -> String {
+    let escaped = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    escaped.lines().collect::<Vec<_>>().join("<br>")
 }
 
 /// Whether a browser shows the text that stands directly in this node.

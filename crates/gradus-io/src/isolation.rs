@@ -128,6 +128,8 @@ fn on_thread<R: Reader>(bytes: Vec<u8>, time: Duration) -> Result<R::Output, Ref
 /// The outer error says that the program could not be started.
 fn in_process<R: Reader>(program: &Path, bytes: &[u8]) -> io::Result<Result<R::Output, Refusal>> {
     let mut command = Command::new(program);
+    // It parses what strangers wrote, so it gets no platform's token.
+    command.env_remove("GRADUS_TOKEN");
     command.env(READER_VARIABLE, R::NAME).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn()?;
     // It reads all before it answers. If it dies sooner, its missing answer says so.

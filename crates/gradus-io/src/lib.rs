@@ -32,9 +32,10 @@ pub use cells::{typed_grade, typed_id};
 #[allow(deprecated)]
 pub use compat::{EssayText, Export, Filled, Imported, Loaded, LoadedEssays, Problem, Published, tidy};
 pub use error::InputError;
-pub use essays::EssaySources;
+pub use essays::{EssaySources, read_work};
 pub use file::Held;
 pub use gradebook::{FilledGradebook, Gradebook, GradebookGrade};
+pub use html::{editor_text, html_text, text_as_html};
 pub use isolation::{PDF_THREAD, isolate_readers};
 pub use labels::Labels;
 pub use mapping::{ColumnRole, MappedColumn, Mapping};
@@ -44,4 +45,4 @@ pub use people::{Student, read_roster};
 pub use results::read_grades;
 pub use reviews_table::reviews_table;
 pub use sources::{Reading, Sources};
-pub use term::allocation::code_key;
+pub use term::allocation::{code_key, read_allocation};

@@ -59,6 +59,20 @@ pub struct GradeDetails {
     pub points: Vec<Points>,
 }
 
+/// Where a course is on its platform.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlatformLink {
+    /// `canvas` or `moodle`.
+    pub platform: String,
+    /// The site's address.
+    pub site: String,
+    /// The platform's id for the course.
+    pub course: String,
+    /// What the platform called the course.
+    pub course_name: String,
+}
+
 /// One thing that the teacher decided.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -173,6 +187,15 @@ pub enum Decision {
         /// The assignment.
         assignment: AssignmentKey,
     },
+    /// Tie the course to a platform.
+    Connect(Arc<PlatformLink>),
+    /// End that tie. What has been pulled stays.
+    Disconnect,
+    /// Send grades or reviews to be done to the platform. It changes nothing here, and cannot be taken back.
+    Push {
+        /// Whose they are.
+        assignment: AssignmentKey,
+    },
     /// Go on as if an earlier decision had not been made. Taking this back in turn restores that decision.
     TakeBack {
         /// The earlier decision.
@@ -196,6 +219,11 @@ impl Decision {
         }
     }
 
+    /// Whether a later decision can take it back.
+    pub fn is_reversible(&self) -> bool {
+        !matches!(self, Self::Push { .. } | Self::Unrecorded)
+    }
+
     /// The one assignment that it names. An import or a strike can have several, and a take-back names a decision.
     pub fn assignment(&self) -> Option<AssignmentKey> {
         match self {
@@ -203,11 +231,13 @@ impl Decision {
                 self.work().map(|work| work.assignment)
             }
             Self::Moderate { .. } | Self::Weigh { .. } | Self::Invite { .. } => None,
+            Self::Connect(_) | Self::Disconnect => None,
             Self::SetStep { assignment, .. } => *assignment,
             Self::Publish { assignment, .. }
             | Self::SetScales { assignment, .. }
             | Self::Rename { assignment, .. }
             | Self::Join { assignment, .. }
+            | Self::Push { assignment }
             | Self::RemoveAssignment { assignment } => Some(*assignment),
             Self::Import(_) | Self::Strike { .. } | Self::TakeBack { .. } | Self::Unrecorded => None,
         }

@@ -44,6 +44,12 @@ pub enum Action {
     Joined,
     /// Put an import or an assignment out of the course.
     Removed,
+    /// Tied the course to a platform.
+    Connected,
+    /// Ended that tie.
+    Disconnected,
+    /// Sent something to the platform.
+    Pushed,
     /// Took a decision back.
     Undid,
     /// Restored a decision that had been taken back.
@@ -70,6 +76,9 @@ impl Action {
             Self::Renamed => "renamed",
             Self::Joined => "joined",
             Self::Removed => "removed",
+            Self::Connected => "connected",
+            Self::Disconnected => "disconnected",
+            Self::Pushed => "pushed",
             Self::Undid => "undid",
             Self::Redid => "redid",
         }

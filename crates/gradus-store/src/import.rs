@@ -81,6 +81,8 @@ pub struct Import {
     pub number: i64,
     /// Whether it is an invented class to try things on.
     pub is_example: bool,
+    /// The platform's id for the assignment, if it was pulled from one. It then replaces the earlier pulls of that.
+    pub source: Option<String>,
     /// What the files hold, in a few words.
     pub summary: String,
     /// In the order in which they were given.

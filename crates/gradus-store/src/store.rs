@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use gradus_core::records::Delivery;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
 use crate::decision::Revision;
@@ -11,7 +12,7 @@ use crate::error::{Result, StoreError};
 use crate::import::Digest;
 use crate::migration;
 use crate::sql::schema::{self, APPLICATION_ID, FORMAT};
-use crate::sql::{history, imports, log};
+use crate::sql::{history, imports, log, platform};
 
 const FILE_NAME: &str = "course.sqlite";
 /// How long to wait for another program that is writing to the file.
@@ -74,6 +75,7 @@ impl Store {
         match found {
             Found::Course { format: FORMAT } => {}
             Found::Course { format: 1 } => migration::from_format_1(&store.connection, &file)?,
+            Found::Course { format: 2 } => store.migrate_format_2()?,
             Found::Course { format } if format > FORMAT => return Err(StoreError::Newer { file, format }),
             Found::Empty if flags.contains(OpenFlags::SQLITE_OPEN_CREATE) => store.create_tables()?,
             _ => return Err(StoreError::NoCourse(file)),
@@ -103,6 +105,13 @@ impl Store {
     fn create_tables(&self) -> Result<()> {
         // Another program may have made them while this one waited for the lock.
         self.transaction(|| if self.inspect()? == Found::Empty { schema::create(&self.connection) } else { Ok(()) })
+    }
+
+    fn migrate_format_2(&self) -> Result<()> {
+        self.transaction(|| {
+            let is_migrated_by_another = self.inspect()? != Found::Course { format: 2 };
+            if is_migrated_by_another { Ok(()) } else { schema::add_format_3(&self.connection) }
+        })
     }
 
     /// Where the course is kept.
@@ -153,6 +162,18 @@ impl Store {
     /// What one entry did to each submission's grade.
     pub fn history_of_revision(&self, revision: Revision) -> Result<Vec<HistoryRow>> {
         history::of_revision(&self.connection, revision)
+    }
+
+    /// Notes steps of sending grades to the platform's assignment `source`. The revision stays as it is.
+    pub fn append_deliveries(&self, source: &str, deliveries: &[Delivery]) -> Result<()> {
+        self.transaction(|| {
+            deliveries.iter().try_for_each(|delivery| platform::insert_delivery(&self.connection, source, delivery))
+        })
+    }
+
+    /// Every step of sending grades to the platform's assignment `source`, the earliest first.
+    pub fn deliveries(&self, source: &str) -> Result<Vec<Delivery>> {
+        platform::read_deliveries(&self.connection, source)
     }
 
     /// Whether the bytes of an imported file are kept. Format 1 kept none.

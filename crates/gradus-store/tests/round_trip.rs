@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use gradus_core::diagnostic::{Kind, Place, Remedy};
 use gradus_core::records::{
-    Adjustment, AllocatedReview, Assignment, Change, Criterion, Person, Points, PublishedGrade, Review, ScoredExample,
-    StaffGrade, Work,
+    Adjustment, AllocatedReview, Assignment, Change, Criterion, Delivery, DeliveryStage, Person, Points,
+    PublishedGrade, Review, ScoredExample, StaffGrade, Work,
 };
 use gradus_core::{Diagnostic, Scale, Scales};
 use gradus_store::{
     Action, AssignmentKey, Decision, Digest, GradeDetails, GradeKind, HistoryRow, Import, ImportedAssignment,
-    ImportedFile, LogLine, NewEntry, PastGrade, Publication, ScaledGrade, Store, StoreError, WorkKey,
+    ImportedFile, LogLine, NewEntry, PastGrade, PlatformLink, Publication, ScaledGrade, Store, StoreError, WorkKey,
 };
 
 const BYTES: &[u8] = b"the file\0\xff as it came";
 const WEEK: AssignmentKey = AssignmentKey(1);
+
+const SOURCE: &str = "workshop-1";
 
 fn scales() -> Scales {
     Scales::new(Scale::new(1.0, 5.0).unwrap(), Scale::TEN)
@@ -93,7 +95,7 @@ fn full_import() -> Import {
     import
 }
 
-fn every_decision() -> Vec<Decision> {
+fn decisions_of_format_2() -> Vec<Decision> {
     let mut published = PublishedGrade::new(7.5, Some((6.0, 9.0)));
     published.explanation = Some("Because.".into());
     published.before = Some(10.0);
@@ -160,12 +162,47 @@ fn entry(decision: Decision) -> NewEntry {
     entry
 }
 
+fn decisions_of_format_3() -> Vec<Decision> {
+    let mut link = PlatformLink::default();
+    link.platform = "moodle".to_owned();
+    link.site = "https://moodle.example.edu/".to_owned();
+    link.course = "2".to_owned();
+    link.course_name = "Biology".to_owned();
+    let mut pull = Import::default();
+    pull.number = 99;
+    pull.source = Some(SOURCE.to_owned());
+    vec![
+        Decision::Connect(link.into()),
+        Decision::Import(pull.into()),
+        Decision::Push { assignment: WEEK },
+        Decision::Disconnect,
+    ]
+}
+
+fn every_delivery() -> Vec<Delivery> {
+    let stages = [DeliveryStage::Sending, DeliveryStage::Stored, DeliveryStage::Altered, DeliveryStage::Replaced];
+    let mut deliveries = stages.map(|stage| Delivery::new(stage, "007", "red", 80.0));
+    deliveries[1].grade = Some(62.0);
+    deliveries[1].unrounded = Some(61.5);
+    deliveries[1].feedback = Some("Good.".into());
+    deliveries.into()
+}
+
+fn add_format_3(folder: &Path) {
+    let store = Store::open(folder).unwrap();
+    for decision in decisions_of_format_3() {
+        store.append(&entry(decision)).unwrap();
+    }
+    store.append_deliveries(SOURCE, &every_delivery()).unwrap();
+}
+
 fn full_course() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::create(folder.path()).unwrap();
-    for decision in every_decision() {
+    for decision in decisions_of_format_2() {
         store.append(&entry(decision)).unwrap();
     }
+    add_format_3(folder.path());
     folder
 }
 
@@ -173,7 +210,9 @@ fn assert_is_full_course(folder: &Path) {
     let store = Store::open(folder).unwrap();
     let entries = store.entries_after(0).unwrap();
     let decisions: Vec<Decision> = entries.iter().map(|entry| entry.decision.clone()).collect();
-    assert_eq!(decisions, every_decision());
+    assert_eq!(decisions, [decisions_of_format_2(), decisions_of_format_3()].concat());
+    assert_eq!(store.deliveries(SOURCE).unwrap(), every_delivery());
+    assert_eq!(store.deliveries("another").unwrap(), []);
 
     let written = entry(Decision::Unrecorded);
     assert_eq!(entries[1].line, written.line);
@@ -192,6 +231,14 @@ fn every_decision_and_field_is_read_back() {
 fn the_frozen_course_of_format_2_is_read_whole() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("course.sqlite"), include_bytes!("fixtures/course-v2.sqlite")).unwrap();
+    add_format_3(folder.path());
+    assert_is_full_course(folder.path());
+}
+
+#[test]
+fn the_frozen_course_of_format_3_is_read_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("course.sqlite"), include_bytes!("fixtures/course-v3.sqlite")).unwrap();
     assert_is_full_course(folder.path());
 }
 
@@ -229,11 +276,11 @@ fn a_newer_or_foreign_file_is_named_and_left_as_it_is() {
         let folder = full_course();
         let file = folder.path().join("course.sqlite");
         let mut bytes = std::fs::read(&file).unwrap();
-        bytes[offset] = 3;
+        bytes[offset] = 4;
         std::fs::write(&file, &bytes).unwrap();
 
         let expected = if is_newer {
-            StoreError::Newer { file: file.clone(), format: 3 }
+            StoreError::Newer { file: file.clone(), format: 4 }
         } else {
             StoreError::NoCourse(file.clone())
         };

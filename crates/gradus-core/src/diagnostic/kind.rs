@@ -64,6 +64,12 @@ pub enum Kind {
     Slip,
     /// A change to a course does not fit its history.
     History,
+    /// A platform's token is missing, wrong or expired.
+    Token,
+    /// A platform does not let the teacher do this, or its settings rule it out.
+    Forbidden,
+    /// A platform cannot be reached, or its answer cannot be used. Trying again later may help.
+    Network,
     /// Of no other kind. Remarks of a course of format 1 are all so.
     #[serde(other)]
     Other,

@@ -51,6 +51,12 @@ pub enum Remedy {
     AddToCourse,
     /// Grade the course's essays, which are not graded with its peer reviews.
     GradeEssays,
+    /// Connect the course to its platform, with a token that works.
+    Connect,
+    /// Pull from the platform.
+    Pull,
+    /// Publish the assignment's grades.
+    Publish,
 }
 
 impl fmt::Display for Remedy {
@@ -77,6 +83,9 @@ impl fmt::Display for Remedy {
             Self::CompareModels => write!(f, "compare the models on your grades"),
             Self::AddToCourse => write!(f, "add files to the course"),
             Self::GradeEssays => write!(f, "grade its essays"),
+            Self::Connect => write!(f, "connect to the platform"),
+            Self::Pull => write!(f, "pull the assignment"),
+            Self::Publish => write!(f, "publish the grades"),
         }
     }
 }

@@ -5,6 +5,7 @@
 
 mod adjustment;
 mod assignment;
+mod delivery;
 mod doubts;
 mod grades;
 mod person;
@@ -16,6 +17,7 @@ mod whole;
 
 pub use self::adjustment::{Adjustment, Change, lowest_grade};
 pub use self::assignment::{AllocatedReview, Assignment, GroupConflict, ScoredExample};
+pub use self::delivery::{Delivery, DeliveryStage};
 pub use self::grades::{Exception, PublishedGrade, SecondMark, StaffGrade};
 pub use self::person::{Id, Person};
 pub use self::review::{Points, Review};

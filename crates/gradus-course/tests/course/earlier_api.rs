@@ -144,8 +144,8 @@ fn a_course_of_format_1_opens_whole() {
 #[test]
 fn a_newer_or_foreign_file_is_named_and_left_as_it_is() {
     // Bytes 60 to 63 of an SQLite file are its user version, and 68 to 71 its application's id.
-    for (place, words) in [(63, "newer gradus, in format 3"), (71, "is no course"), (0, "is no course")] {
-        let (folder, bytes) = copy_of_fixture(|bytes| bytes[place] = 3);
+    for (place, words) in [(63, "newer gradus, in format 4"), (71, "is no course"), (0, "is no course")] {
+        let (folder, bytes) = copy_of_fixture(|bytes| bytes[place] = 4);
         let error = Course::create(folder.path()).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
         assert_eq!(std::fs::read(folder.path().join("course.sqlite")).unwrap(), bytes);

@@ -15,6 +15,7 @@ mod tables;
 pub(crate) use self::bundle::{is_archive, member_bytes, member_names};
 pub(crate) use self::document::{HtmlReader, is_document};
 pub(crate) use self::names::is_named_by_platform;
+pub use self::owners::read_work;
 pub(crate) use self::pdf::PdfReader;
 pub use self::sources::EssaySources;
 pub(crate) use self::tables::{ID, SCORED, TEXTS};

@@ -1,6 +1,7 @@
 //! Makes one essay of each student's or group's documents.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use gradus_core::Diagnostic;
 use gradus_core::diagnostic::{Kind, listed, quoted};
@@ -12,7 +13,9 @@ use super::document::is_plain_text;
 use super::errors::unreadable;
 use super::names::{self, Origin};
 use crate::cells;
+use crate::file::Held;
 use crate::findings::{Findings, in_file};
+use crate::html::editor_text;
 
 /// What stands in Blackboard's receipt for a student who typed nothing.
 const NOTHING_TYPED: &str = "There is no student submission text data";
@@ -38,6 +41,26 @@ pub(super) fn essays_of(mut members: Vec<Member>, findings: &mut Findings) -> Ve
     }
     let essays = by_owner.into_iter().map(|(id, files)| essay_of(id, files, findings)).collect();
     join_group_copies(essays, findings)
+}
+
+/// One student's work, from what they typed into a platform's editor, as HTML, and from the files that they attached.
+///
+/// The diagnostics name each file that could not be read, or that another stands for.
+pub fn read_work(typed: &str, attached: &Held) -> (Work, Vec<Diagnostic>) {
+    let file_of = |(path, _): (&Path, &[u8])| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        File { member: Member::of_file(path, name, attached), origin: Origin::default() }
+    };
+    let files: Vec<File> = attached.iter().map(file_of).collect();
+    let mut findings = Findings::default();
+    let mut work =
+        if files.is_empty() { Work::default() } else { essay_of("one student".into(), files, &mut findings).work };
+
+    let typed = editor_text(typed);
+    if !typed.is_empty() {
+        work.text = [typed.as_str(), &work.text].join("\n\n").trim_end().into();
+    }
+    (work, findings.finish().unwrap_or_default())
 }
 
 fn pass_over(member: &Member, kind: Kind, reason: String, findings: &mut Findings) {

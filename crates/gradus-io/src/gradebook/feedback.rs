@@ -6,6 +6,7 @@ use gradus_core::diagnostic::{Kind, quoted};
 use super::layout::Layout;
 use crate::cells;
 use crate::file::Sheet;
+use crate::html::text_as_html;
 
 /// How the words for feedback begin, in the languages that Moodle is most used in.
 const FEEDBACK: [&str; 7] = ["feedback", "comment", "komment", "coment", "retroaliment", "rétroaction", "palaute"];
@@ -32,6 +33,5 @@ pub(super) fn column(sheet: &Sheet, layout: Layout, grade_column: usize) -> Resu
 
 /// Moodle takes feedback for HTML, and this holds students' words.
 pub(super) fn cell(text: &str) -> String {
-    let escaped = text.trim().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    cells::guarded(&escaped.lines().collect::<Vec<_>>().join("<br>"))
+    cells::guarded(&text_as_html(text))
 }

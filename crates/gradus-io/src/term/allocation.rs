@@ -1,6 +1,7 @@
 //! An allocation of reviews, by which the codes in a form's answers are turned back into submissions.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use gradus_core::diagnostic::{Kind, listed, quoted};
@@ -8,6 +9,7 @@ use gradus_core::records::AllocatedReview;
 use gradus_core::{Diagnostic, Records};
 
 use crate::cells::{self, folded};
+use crate::error::InputError;
 use crate::findings::{Findings, in_file};
 use crate::rows::{Name, Role, Rows};
 use crate::schema::{ASSIGNMENT, GRADER, SUBMISSION, Schema};
@@ -142,6 +144,20 @@ pub(crate) fn add(allocations: BTreeMap<String, Vec<AllocatedReview>>, records: 
             ));
         }
     }
+}
+
+/// Reads a table of `submission,grader,code`, which is the allocation of one assignment.
+///
+/// # Errors
+/// It is no such table, has no row, or names several assignments.
+pub fn read_allocation(path: &Path) -> Result<Vec<AllocatedReview>, InputError> {
+    let sources = Sources { allocation: Some(path.to_owned()), ..Sources::default() };
+    let mut findings = Findings::default();
+    let mut assignments = read(&sources, &mut findings).into_values();
+    findings.stop_at_errors()?;
+    let only = assignments.next().filter(|_| assignments.next().is_none());
+    let error = Diagnostic::error(Kind::Assignment, "it has no reviews, or those of several assignments");
+    Ok(only.ok_or_else(|| error.at(in_file(path)).with_advice("give those of one"))?)
 }
 
 fn read(sources: &Sources, findings: &mut Findings) -> BTreeMap<String, Vec<AllocatedReview>> {

@@ -57,6 +57,7 @@ pub(super) fn read(connection: &Connection, assignments: &mut Assignments) -> Re
     let imports = query_all(connection, "SELECT * FROM imports", [], |row| {
         let number: i64 = row.get("id")?;
         Ok(Import {
+            source: None,
             number,
             is_example: row.get("is_example")?,
             summary: row.get("summary")?,

@@ -7,11 +7,11 @@ use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::columns::{self, execute, from_word, to_word};
-use super::imports;
 use super::lists::{
     insert_points, insert_published, insert_struck, insert_weights, read_points, read_published, read_struck,
     read_weights,
 };
+use super::{imports, platform};
 use crate::decision::{Decision, GradeDetails, Publication, Revision, ScaledGrade, WorkKey};
 use crate::error::{Result, StoreError};
 use crate::import::{AssignmentKey, Digest};
@@ -38,6 +38,9 @@ enum Kind {
     Rename,
     Join,
     RemoveAssignment,
+    Connect,
+    Disconnect,
+    Push,
     TakeBack,
     #[default]
     Unrecorded,
@@ -132,6 +135,9 @@ impl<'a> Columns<'a> {
                 taken_back: Some(*revision),
                 ..Self::new(Kind::TakeBack, only.as_ref().map(|work| work.assignment))
             },
+            Decision::Connect(_) => Self::new(Kind::Connect, None),
+            Decision::Disconnect => Self::new(Kind::Disconnect, None),
+            Decision::Push { assignment } => Self::new(Kind::Push, *assignment),
             Decision::Unrecorded => Self::new(Kind::Unrecorded, None),
         }
     }
@@ -172,6 +178,7 @@ pub(super) fn insert(connection: &Connection, revision: Revision, decision: &Dec
         Decision::Strike { works, .. } => insert_struck(connection, revision, works),
         Decision::Grade { details, .. } => insert_points(connection, revision, &details.points),
         Decision::Weigh { weights, .. } => insert_weights(connection, revision, weights),
+        Decision::Connect(link) => platform::insert_link(connection, revision, link),
         _ => Ok(()),
     }
 }
@@ -238,6 +245,9 @@ pub(super) fn read(connection: &Connection, row: &Row<'_>) -> Result<Decision> {
         Kind::Rename => Decision::Rename { assignment: assignment()?, name: row.get("name")? },
         Kind::Join => Decision::Join { assignment: assignment()?, into: AssignmentKey(row.get("joined_into")?) },
         Kind::RemoveAssignment => Decision::RemoveAssignment { assignment: assignment()? },
+        Kind::Connect => Decision::Connect(Arc::new(platform::read_link(connection, revision)?)),
+        Kind::Disconnect => Decision::Disconnect,
+        Kind::Push => Decision::Push { assignment: assignment()? },
         Kind::TakeBack => Decision::TakeBack { revision: row.get("taken_back")?, only: work },
         Kind::Unrecorded => Decision::Unrecorded,
     })

@@ -5,7 +5,7 @@ use gradus_core::records::{Id, Person};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::columns::{Interner, execute, from_json, from_word, query_all, to_json, to_word};
-use super::parts;
+use super::{parts, platform};
 use crate::decision::Revision;
 use crate::error::Result;
 use crate::import::{Digest, Import, ImportedFile};
@@ -30,6 +30,9 @@ pub(super) fn insert(connection: &Connection, revision: Revision, import: &Impor
         "INSERT INTO imports (revision, number, is_example, summary) VALUES (?, ?, ?, ?)",
         params![revision, import.number, import.is_example, import.summary],
     )?;
+    if let Some(source) = &import.source {
+        platform::insert_source(connection, revision, source)?;
+    }
     for file in &import.files {
         execute(
             connection,
@@ -82,6 +85,7 @@ pub(super) fn read(connection: &Connection, revision: Revision) -> Result<Import
             ..Import::default()
         })
     })?;
+    import.source = platform::read_source(connection, revision)?;
     import.files = read_files(connection, revision)?;
     import.diagnostics = read_diagnostics(connection, revision, &mut interner)?;
     import.people = read_people(connection, revision, &mut interner)?.into_iter().collect();

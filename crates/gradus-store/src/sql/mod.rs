@@ -1,4 +1,4 @@
-//! The tables of format 2. Each module writes and reads one group of them.
+//! The tables of the present format. Each module writes and reads one group of them.
 
 pub(crate) mod columns;
 mod decisions;
@@ -7,5 +7,6 @@ pub(crate) mod imports;
 mod lists;
 pub(crate) mod log;
 mod parts;
+pub(crate) mod platform;
 pub(crate) mod schema;
 mod submissions;

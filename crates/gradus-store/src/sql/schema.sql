@@ -1,4 +1,5 @@
--- Format 2. Rows are only ever added: schema.rs gives every table triggers that refuse anything else.
+-- The tables of format 2, to which platform.sql adds.
+-- Rows are only ever added: schema.rs gives every table triggers that refuse anything else.
 -- Times are UTC. `assignment` is an assignment's key, and `assignment_name` what it was called at the time.
 -- `min` and `max` are the peers' scale, and `teacher_min` and `teacher_max` the teacher's.
 

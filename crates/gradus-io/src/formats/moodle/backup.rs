@@ -14,7 +14,7 @@ use crate::cells;
 use crate::file::Members;
 use crate::findings::{Findings, in_file};
 use crate::formats::shared::{incomplete, read_as};
-use crate::html::plain_text_if_html;
+use crate::html::editor_text;
 use crate::rows::{Entry, FileKind, Role, Rows, criterion_out_of, points_on};
 
 /// A backup stores grades in percent.
@@ -80,7 +80,7 @@ fn assignment_name(activity: &Activity, all: &[Activity]) -> String {
 }
 
 fn text_of(html: &str) -> String {
-    plain_text_if_html(or_empty(html))
+    editor_text(or_empty(html))
 }
 
 fn criterion_of(dimension: &Dimension) -> Criterion {

@@ -10,7 +10,7 @@ use super::report::{Participant, ReceivedGrade, Report, hidden_reviewer, review_
 use crate::cells::{self, one_line};
 use crate::findings::in_file;
 use crate::formats::shared::{bracketed, incomplete};
-use crate::html::{is_too_deep, plain_text};
+use crate::html::{html_text, is_too_deep};
 
 const MAX_TABLE_BYTES: usize = 256 << 20;
 
@@ -38,7 +38,7 @@ pub(crate) fn parse_page(path: &Path, html: &str) -> Result<Report, Diagnostic> 
 /// The workshop's name, which is the page's first heading.
 fn heading(html: &str) -> String {
     let from_start = html.find("<h1").map_or("", |start| &html[start..]);
-    from_start.split_once("</h1>").map(|(heading, _)| one_line(&plain_text(heading))).unwrap_or_default()
+    from_start.split_once("</h1>").map(|(heading, _)| one_line(&html_text(heading))).unwrap_or_default()
 }
 
 /// The highest number in the bar that leads to the report's other pages.

@@ -12,7 +12,7 @@ use super::rubric::Rubric;
 use crate::file::{Line, Sheet, items};
 use crate::findings::Findings;
 use crate::formats::shared::{incomplete, read_as};
-use crate::html::plain_text_if_html;
+use crate::html::editor_text;
 use crate::rows::{Entry, FileKind, Role, Rows};
 use crate::{cells, times};
 
@@ -105,7 +105,7 @@ impl<'a> Submission<'a> {
     fn text(&self) -> String {
         let Ok(response) = serde_json::from_str::<Value>(self.response) else { return self.response.to_owned() };
         let texts = items(&response["parts"]).iter().chain([&response]).filter_map(|part| part["text"].as_str());
-        texts.map(plain_text_if_html).collect::<Vec<_>>().join("\n\n")
+        texts.map(editor_text).collect::<Vec<_>>().join("\n\n")
     }
 }
 
