@@ -50,6 +50,11 @@ impl Course {
         Self { store, who: "teacher".to_owned(), assistant: None, cached_state: RefCell::default() }
     }
 
+    /// Opens the course once more, under the same name in the log, for work on another thread.
+    pub fn reopen(&self) -> Result<Self> {
+        Ok(Self { who: self.who.clone(), assistant: self.assistant.clone(), ..Self::open(self.folder())? })
+    }
+
     /// Sets the name that the log gives to later changes.
     pub fn sign_as(&mut self, who: &str) {
         who.clone_into(&mut self.who);

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use gradus_connect::ConnectError;
 use gradus_core::diagnostic::{Kind, Remedy, quoted};
 use gradus_core::{Diagnostic, FitError};
 use gradus_grade::GradeError;
@@ -46,6 +47,9 @@ pub enum CourseError {
     /// The model failed.
     #[error(transparent)]
     Fit(#[from] FitError),
+    /// The course's platform could not be read or written.
+    #[error(transparent)]
+    Platform(#[from] ConnectError),
     /// The change does not fit the course. The diagnostic may have a remedy for a front to word.
     #[error(transparent)]
     Invalid(Box<Diagnostic>),

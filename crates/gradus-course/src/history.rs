@@ -67,7 +67,7 @@ impl LogEntry {
                 _ => None,
             },
             is_taken_back: !is_in_force,
-            can_take_back: is_in_force && entry.decision != Decision::Unrecorded,
+            can_take_back: is_in_force && entry.decision.is_reversible(),
         }
     }
 

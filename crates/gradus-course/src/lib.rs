@@ -11,6 +11,7 @@ mod grading;
 mod history;
 mod import;
 mod plan;
+mod platform;
 mod publishing;
 mod snapshot;
 mod staff;
@@ -38,6 +39,7 @@ pub use import::{
     SampleRow, Target,
 };
 pub use plan::Plan;
+pub use platform::{AllocationChoice, Connection, Pull, PullChoice, PulledAssignment, Push, PushLine, PushRequest};
 pub use publishing::PublishScope;
 pub use snapshot::Snapshot;
 pub use staff::Assistant;

@@ -51,6 +51,10 @@ impl Course {
 
     pub(crate) fn take_back_entry(&self, state: &State, revision: Revision, only: Option<WorkKey>) -> Result<NewEntry> {
         let entry = require_entry(state, revision)?;
+        if let Decision::Push { .. } = entry.decision {
+            let message = "what has been sent cannot be taken back: change the grades, and push again";
+            return Err(CourseError::Refused(message.to_owned()));
+        }
         if entry.decision == Decision::Unrecorded {
             let message = "the gradus that made this change did not keep what it replaced, so it cannot be taken back";
             return Err(CourseError::Refused(message.to_owned()));

@@ -21,6 +21,7 @@ const SCRIPT: &str = concat!(
     include_str!("../assets/script/forms.js"),
     include_str!("../assets/script/uploads.js"),
     include_str!("../assets/script/refit.js"),
+    include_str!("../assets/script/job.js"),
 );
 
 pub(crate) const ASSETS: [Asset; 4] = [

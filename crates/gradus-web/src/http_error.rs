@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use axum::http::StatusCode;
+use gradus_connect::ConnectError;
 use gradus_course::CourseError;
 
 use crate::notice::Tone;
@@ -51,9 +52,16 @@ impl HttpError {
             CourseError::Refused(_) | CourseError::Input(_) | CourseError::Invalid(_) => {
                 StatusCode::UNPROCESSABLE_ENTITY
             }
+            CourseError::Platform(_) => StatusCode::BAD_GATEWAY,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self { status, message: wording::error(error, controls), tone: Tone::Error }
+    }
+}
+
+impl From<ConnectError> for HttpError {
+    fn from(error: ConnectError) -> Self {
+        CourseError::from(error).into()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
+use gradus_connect::Platform;
 use gradus_core::records::{StaffGrade, Weighting};
 use gradus_course::{AssignmentSummary, Snapshot};
 use gradus_grade::{AssignmentResult, Results, SubmissionRef};
@@ -69,6 +70,8 @@ pub(crate) struct Layout {
     pub tab: Option<Tab>,
     /// The name of the course's folder.
     pub folder: String,
+    /// The platform that the course is connected to.
+    pub platform: Option<Platform>,
     pub notice: Option<Notice>,
     /// The URL of a page on which grades are typed, so that Undo and Redo stay on that kind of page.
     pub undo_origin: Option<Url>,

@@ -98,6 +98,12 @@ impl Request {
         self.optional(name).unwrap_or_default()
     }
 
+    /// Takes a field out of the request as it was typed, so that no later page or link can have it.
+    pub fn take_secret(&mut self, name: &str) -> String {
+        let values = self.fields.extract_if(.., |(field, _)| field == name);
+        values.last().map(|(_, value)| value).unwrap_or_default()
+    }
+
     /// A number that the page itself put into a form or a link.
     pub fn number<T: FromStr>(&self, name: &str) -> HttpResult<T> {
         self.text(name).parse().map_err(|_| unreadable(StatusCode::BAD_REQUEST))

@@ -15,7 +15,7 @@ use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
 use crate::pages::{
     allocation, assignment, attachment, class, comments, download, draft, error, files, gradebook, grader, graders,
-    log, publish, queue, staff, student, take_back, totals,
+    log, platform, publish, queue, staff, student, take_back, totals,
 };
 use crate::proposal::{self, Proposer};
 use crate::request::{MAX_UPLOAD_BYTES, Request};
@@ -37,6 +37,9 @@ const PAGES: &[(&str, Handler)] = &[
     ("files", files::show),
     ("file", download::send_imported),
     ("draft", draft::show),
+    ("platform", platform::show),
+    ("site", platform::setup::show),
+    ("job", platform::job::show),
     ("settings", assignment::show),
     ("comments", comments::show),
     ("staff", staff::show),
@@ -70,6 +73,11 @@ const ACTIONS: &[Action] = &[
     Action { name: "fill", run: gradebook::upload, form_page: publish::show },
     Action { name: "upload", run: files::upload, form_page: files::show },
     Action { name: "example", run: files::add_example, form_page: files::show },
+    Action { name: "token", run: platform::setup::take_token, form_page: platform::setup::show },
+    Action { name: "connect", run: platform::setup::connect, form_page: platform::setup::show },
+    Action { name: "disconnect", run: platform::disconnect, form_page: platform::show },
+    Action { name: "pull", run: platform::pull, form_page: platform::show },
+    Action { name: "push", run: platform::push, form_page: platform::show },
     Action { name: "settle", run: draft::add_to_course, form_page: draft::show },
 ];
 

@@ -46,7 +46,11 @@ impl Server {
         let guard = AccessGuard::new(listener.local_addr()?.port(), settings.public_address.as_deref())?;
         let second_connection = Course::open(course.folder())?;
         let refitter = Refitter::start(second_connection, settings.seed)?;
+        let connection = course.connection()?;
         let state = Arc::new(AppState::new(course, refitter, guard, settings.example));
+        if let Some((connection, token)) = connection.zip(settings.token) {
+            state.tokens.hold(&connection.site, token);
+        }
         Ok(Self { listener, state })
     }
 

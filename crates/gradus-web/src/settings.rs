@@ -1,5 +1,6 @@
 //! The server's settings.
 
+use gradus_connect::Token;
 use gradus_io::Held;
 
 /// How a [`Server`](crate::Server) is set up.
@@ -15,10 +16,13 @@ pub struct Settings {
     /// The `https` address at which a reverse proxy on this computer offers the page to assistants. Default: none. The
     /// server itself listens on 127.0.0.1 either way.
     pub public_address: Option<String>,
+    /// The token for the site that the course is connected to at the start, in place of the keyring's. It is sent to
+    /// no other site. Default: none.
+    pub token: Option<Token>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { port: 0, seed: 1, example: Held::default(), public_address: None }
+        Self { port: 0, seed: 1, example: Held::default(), public_address: None, token: None }
     }
 }

@@ -13,6 +13,7 @@ use crate::cache::Cache;
 use crate::claims::Claims;
 use crate::decisions::{Subject, find_entry};
 use crate::http_error::HttpResult;
+use crate::jobs::Job;
 use crate::layout::{Layout, Tab};
 use crate::notice::{Notice, Tone};
 use crate::pages::attachment::Attachment;
@@ -20,6 +21,7 @@ use crate::refit::{LatestFit, Refitter};
 use crate::request::{Request, UploadedFile};
 use crate::step::{Step, StepKind};
 use crate::sync::lock;
+use crate::tokens::Tokens;
 use crate::upload::Upload;
 use crate::url::Url;
 
@@ -41,6 +43,9 @@ const CACHED_GRADE_FORMS: usize = 10_000;
 
 /// Chosen by hand: more than a few people have open.
 const CACHED_ATTACHMENTS: usize = 500;
+
+/// Chosen by hand: a few tabs' worth of previews and reports.
+const CACHED_JOBS: usize = 20;
 
 /// How long a page waits for grades that are being refitted, before it shows the earlier ones.
 ///
@@ -85,6 +90,10 @@ pub(crate) struct AppState {
     pub gradebooks: Cache<Arc<UploadedFile>>,
     /// For each form for a grade that has been shown, the revision that it last made.
     pub grade_forms: Cache<Option<i64>>,
+    /// The tokens of platforms.
+    pub tokens: Tokens,
+    /// The pulls and pushes, those that have ended too.
+    pub jobs: Cache<Arc<Job>>,
     /// Notices that have not been shown yet, by the field `done`.
     notices: Cache<Notice>,
 }
@@ -101,6 +110,8 @@ impl AppState {
             drafts: Cache::new(CACHED_DRAFTS),
             gradebooks: Cache::new(CACHED_GRADEBOOKS),
             grade_forms: Cache::new(CACHED_GRADE_FORMS),
+            tokens: Tokens::default(),
+            jobs: Cache::new(CACHED_JOBS),
             notices: Cache::new(CACHED_NOTICES),
         }
     }
@@ -124,6 +135,7 @@ impl AppState {
         let course = self.course();
         let revision = course.revision()?;
         let folder = course.folder().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let platform = course.connection()?.map(|connection| connection.platform);
         let may_show_earlier_fit = are_single_grades(&course, self.refitter.fitted_revision() + 1..=revision)?;
         drop(course);
 
@@ -139,6 +151,7 @@ impl AppState {
             assignment_name,
             tab,
             folder,
+            platform,
             notice,
             undo_origin: None,
             assistant: request.assistant_name().map(str::to_owned),

@@ -36,6 +36,7 @@ pub(crate) fn diagnostic_with_names(diagnostic: &Diagnostic, controls: Controls,
 pub(crate) fn error(error: &CourseError, controls: Controls) -> String {
     match error {
         CourseError::Invalid(fault) => diagnostic(fault, controls),
+        CourseError::Platform(fault) => diagnostic(&fault.clone().into(), controls),
         CourseError::Input(input) => {
             let mut lines: Vec<String> = input.diagnostics().iter().map(|fault| diagnostic(fault, controls)).collect();
             if input.omitted() > 0 {
@@ -103,6 +104,9 @@ fn word_remedy(remedy: &Remedy, controls: Controls) -> String {
         Remedy::SeparateFiles => "drop the files one at a time".to_owned(),
         Remedy::AddToCourse => "drop files under Files".to_owned(),
         Remedy::GradeNext => "grade the work that comes first under Grade".to_owned(),
+        Remedy::Connect => "give one on the platform's page, under Files".to_owned(),
+        Remedy::Pull => "pull it on the platform's page, under Files".to_owned(),
+        Remedy::Publish => "publish them first".to_owned(),
         // The page always uses the default model, and gives no letters.
         Remedy::ChooseModel(_) | Remedy::CompareModels | Remedy::GiveLetters => {
             format!("{remedy}, with the gradus command")

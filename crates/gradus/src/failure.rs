@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use gradus_connect::ConnectError;
+use gradus_core::diagnostic::Kind;
 use gradus_core::{Diagnostic, FitError, SettingError};
 use gradus_course::CourseError;
 use gradus_grade::GradeError;
@@ -94,11 +96,19 @@ impl From<aea::Error> for Failure {
     }
 }
 
+impl From<ConnectError> for Failure {
+    fn from(error: ConnectError) -> Self {
+        let error = Diagnostic::from(error);
+        if error.kind == Kind::Network { Self::Other(worded(&error)) } else { error.into() }
+    }
+}
+
 impl From<CourseError> for Failure {
     fn from(error: CourseError) -> Self {
         match error {
             CourseError::Fit(error) => error.into(),
             CourseError::Input(error) => error.into(),
+            CourseError::Platform(error) => error.into(),
             CourseError::Invalid(error) => (*error).into(),
             CourseError::DiskFull | CourseError::Storage(_) => Self::Other(error.to_string()),
             _ => Self::Input(error.to_string()),

@@ -113,7 +113,7 @@ pub fn report_reading(reading: &Reading, summary: &str, skipped_file: Option<&Pa
     skipped_file.map_or(Ok(()), |path| save_skipped(path, &skipped))
 }
 
-fn save_skipped(path: &Path, skipped: &[&Diagnostic]) -> Result<(), Failure> {
+pub fn save_skipped(path: &Path, skipped: &[&Diagnostic]) -> Result<(), Failure> {
     let rows = skipped.iter().map(|diagnostic| {
         let place = diagnostic.place.as_ref();
         [

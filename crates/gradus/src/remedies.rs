@@ -34,6 +34,9 @@ pub fn as_flag(remedy: &Remedy) -> String {
         Remedy::CompareModels => "compare it by `gradus evaluate`",
         Remedy::AddToCourse => "add some in `gradus serve`",
         Remedy::GradeEssays => "its essays are graded by `gradus essays grade`",
+        Remedy::Connect => "run `gradus connect`, or set GRADUS_TOKEN",
+        Remedy::Pull => "run `gradus pull` first",
+        Remedy::Publish => "give --publish",
         other => return other.to_string(),
     };
     words.to_owned()

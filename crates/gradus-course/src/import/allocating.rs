@@ -66,24 +66,36 @@ impl Course {
             records.groups.extend(group.map(|group| (id, group)));
         }
 
+        let mut part = ImportedAssignment::new(AssignmentKey(state.last_key().0 + 1), name, records);
+        part.new_scales = Some(planned.scale.into());
+        self.plan_allocation(&state, part)
+    }
+
+    /// Plans to import records that have an allocation, which is kept as a file too.
+    pub(crate) fn plan_allocation(&self, state: &Arc<State>, part: ImportedAssignment) -> Result<Plan> {
         let mut table = Vec::new();
-        allocation_table(&records.allocation).write_csv(&mut table)?;
+        allocation_table(&part.records.allocation).write_csv(&mut table)?;
         let mut draft = Draft::default();
         draft.add_as(FILE_NAME, table, Content::Roster);
-        let mut import = self.new_import(&state, &draft)?;
-        import.summary = format!("{} reviews to be given", records.allocation.len());
-        let key = AssignmentKey(state.last_key().0 + 1);
-        let mut part = ImportedAssignment::new(key, name, records);
-        part.new_scales = Some(planned.scale.into());
+
+        let mut import = self.new_import(state, &draft)?;
+        import.summary = format!("{} reviews to be given", part.records.allocation.len());
         import.assignments.push(part);
-        Plan::of(&state, self.import_entry(&draft, &Arc::new(import)))
+        Plan::of(state, self.import_entry(&draft, &Arc::new(import)))
     }
 }
 
+/// Those of the roster, without the groups and the staff that a platform names among its people.
+fn roster(state: &State) -> Vec<Student> {
+    let records = state.records();
+    let markers = gradus_grade::marker_names(&records);
+    let groups: HashSet<&Id> = records.assignments.values().flat_map(|assignment| assignment.groups.values()).collect();
+    let ids = records.people.keys().filter(|id| !groups.contains(id) && !markers.contains(&***id));
+    ids.map(|id| Student::new(Arc::clone(id), None)).collect()
+}
+
 fn students(state: &State, assignment: Option<&str>) -> Result<Vec<Student>> {
-    let Some(name) = assignment else {
-        return Ok(state.people().people.keys().map(|id| Student::new(Arc::clone(id), None)).collect());
-    };
+    let Some(name) = assignment else { return Ok(roster(state)) };
     let mut seen: HashSet<&Id> = HashSet::new();
     let mut students = Vec::new();
     for (id, submission) in &state.require(name)?.imported.submissions {

@@ -30,6 +30,8 @@ pub struct ReviewChange {
 pub struct Difference {
     /// The ids of the submissions that it did not have.
     pub new_submissions: Vec<Id>,
+    /// The ids of the submissions that it no longer has. Only a pull takes one away.
+    pub gone_submissions: Vec<Id>,
     /// The ids of the submissions whose text is replaced by another.
     pub changed_texts: Vec<Id>,
     /// The reviews that did not count before.
@@ -46,7 +48,7 @@ pub struct Difference {
 
 impl Difference {
     /// `incoming` is what the files have, with each member's work under their group.
-    pub(super) fn between(before: &Assignment, after: &Assignment, incoming: &Assignment) -> Self {
+    pub(crate) fn between(before: &Assignment, after: &Assignment, incoming: &Assignment) -> Self {
         let mut difference = Self::default();
         let absent = Submission::default();
         for (id, new) in &after.submissions {
@@ -60,13 +62,18 @@ impl Difference {
             }
             difference.add_reviews(id, old, new, incoming.submissions.get(id).unwrap_or(&absent));
         }
+        for (id, old) in before.submissions.iter().filter(|(id, _)| !after.submissions.contains_key(*id)) {
+            difference.gone_submissions.push(Arc::clone(id));
+            difference.add_reviews(id, old, &absent, &absent);
+        }
         difference
     }
 
     fn add_reviews(&mut self, id: &Id, old: &Submission, new: &Submission, incoming: &Submission) {
-        for review in &new.reviews {
+        let vanished = old.reviews.iter().filter(|review| new.review_by(&review.grader).is_none());
+        for review in new.reviews.iter().chain(vanished) {
             let was = old.review_by(&review.grader).and_then(|review| review.grade);
-            let now = review.grade;
+            let now = new.review_by(&review.grader).and_then(|review| review.grade);
             let change = || ReviewChange { submission: Arc::clone(id), grader: Arc::clone(&review.grader), was, now };
             match (was, now) {
                 (None, None) => {}

@@ -23,6 +23,8 @@ pub struct Import {
     pub revision: Revision,
     /// In UTC, as `2026-03-14 09:30:00`.
     pub time: String,
+    /// Whether it was pulled from the course's platform.
+    pub is_pull: bool,
     /// The files' names.
     pub files: Vec<String>,
     /// Whether the course has the files themselves. It does not for those that came in format 1.
@@ -61,6 +63,7 @@ impl Course {
             revision: entry.revision,
             time: entry.time.clone(),
             files: import.files.iter().map(|file| file.name.clone()).collect(),
+            is_pull: import.source.is_some(),
             has_files,
             assignments,
             summary: import.summary.clone(),

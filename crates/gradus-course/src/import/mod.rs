@@ -6,6 +6,7 @@
 mod allocating;
 mod difference;
 mod draft;
+mod echoes;
 mod listing;
 mod part;
 mod planning;
@@ -21,5 +22,8 @@ pub use self::allocating::ReviewPlan;
 pub use self::difference::{Difference, ReviewChange};
 pub use self::draft::{Draft, MissingReviews};
 pub use self::listing::Import;
+pub(crate) use self::planning::adds_anything;
+pub(crate) use self::preview::summary;
 pub use self::preview::{ImportPlan, PlannedAssignment, SampleRow};
+pub(crate) use self::recognition::Candidate;
 pub use self::target::{Match, Target};

@@ -58,7 +58,9 @@ impl Course {
         import.people = records.people;
         for target in &targets {
             let incoming = records.assignments.remove(&target.name_in_files).unwrap_or_default();
-            import.assignments.push(maker.make(target, Arc::unwrap_or_clone(incoming))?);
+            let mut incoming = Arc::unwrap_or_clone(incoming);
+            maker.diagnostics.extend(self.remove_echoes(&before, target, draft, &mut incoming)?);
+            import.assignments.push(maker.make(target, incoming)?);
         }
         if !records.assignments.is_empty() {
             return Err(CourseError::unclear_assignment("the files' assignments depend on their scales"));
@@ -94,7 +96,7 @@ impl Course {
     }
 
     /// A plan that removes the example class, if the course has one.
-    fn plan_without_example(&self) -> Result<Plan> {
+    pub(crate) fn plan_without_example(&self) -> Result<Plan> {
         let state = self.state()?;
         let mut plan = Plan::new(&state);
         for example in state.live_imports().filter(|live| live.import.is_example) {
@@ -105,7 +107,7 @@ impl Course {
     }
 
     /// An import with its number and its files, and no records yet.
-    pub(super) fn new_import(&self, state: &State, draft: &Draft) -> Result<Import> {
+    pub(crate) fn new_import(&self, state: &State, draft: &Draft) -> Result<Import> {
         // Format 1 deleted the imports that were removed, and kept their lines.
         let earlier_imports = state.entries().filter(|entry| entry.line.action == Action::Imported).count();
         let mut import = Import::default();
@@ -123,7 +125,7 @@ impl Course {
         Ok(import)
     }
 
-    pub(super) fn import_entry(&self, draft: &Draft, import: &Arc<Import>) -> NewEntry {
+    pub(crate) fn import_entry(&self, draft: &Draft, import: &Arc<Import>) -> NewEntry {
         let names: Vec<&str> = import.files.iter().take(FILES_IN_LOG).map(|file| file.name.as_str()).collect();
         let unnamed = import.files.len() - names.len();
         let more = if unnamed > 0 { format!(" and {unnamed} more") } else { String::new() };
@@ -197,7 +199,7 @@ fn planned(target: Target, part: &ImportedAssignment, before: &State, after: &St
 }
 
 /// Whether the course would know anything after an import that it does not know before.
-fn adds_anything(before: &State, after: &State) -> bool {
+pub(crate) fn adds_anything(before: &State, after: &State) -> bool {
     let contents = |state: &State| -> Vec<Assignment> {
         state.assignments().map(|assignment| substance(&assignment.imported)).collect()
     };

@@ -131,7 +131,7 @@ impl Counts {
 }
 
 /// What an import holds, in a few words.
-pub(super) fn summary(import: &Import) -> String {
+pub(crate) fn summary(import: &Import) -> String {
     let mut counts = Counts::default();
     for part in &import.assignments {
         counts.add(&part.records);

@@ -63,7 +63,7 @@ enum Signature<'a> {
 }
 
 /// Incoming records, ready to be compared with one assignment after another.
-pub(super) struct Candidate<'a> {
+pub(crate) struct Candidate<'a> {
     records: &'a Assignment,
     signature: Signature<'a>,
 }

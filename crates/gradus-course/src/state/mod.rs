@@ -7,6 +7,7 @@ mod check;
 mod contents;
 mod decided;
 mod layout;
+mod pulls;
 mod taken_back;
 mod whole;
 

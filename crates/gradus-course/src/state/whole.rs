@@ -9,10 +9,11 @@ use gradus_store::{AssignmentKey, Decision, Entry, Import, ImportedAssignment, R
 
 use super::contents::AssignmentState;
 use super::layout::{Joins, Layout};
+use super::pulls::replaced_pulls;
 use super::taken_back::TakenBack;
 use crate::error::{CourseError, Result};
 
-/// An import that has not been removed.
+/// An import that has not been removed, or replaced by a later pull.
 #[derive(Clone, Copy)]
 pub(crate) struct LiveImport<'a> {
     pub entry: &'a Entry,
@@ -24,6 +25,7 @@ pub(crate) struct LiveImport<'a> {
 pub(crate) struct State {
     entries: Vec<Arc<Entry>>,
     taken_back: Arc<TakenBack>,
+    replaced_pulls: BTreeSet<Revision>,
     joins: Joins,
     dormant: BTreeMap<AssignmentKey, String>,
     course_step: Option<f64>,
@@ -40,6 +42,7 @@ impl State {
         let Layout { joins, headings, dormant, course_step } = Layout::of(&entries, &taken_back);
         let mut state = Self {
             entries: Vec::new(),
+            replaced_pulls: replaced_pulls(&entries, &taken_back),
             taken_back: Arc::new(taken_back),
             joins,
             dormant,
@@ -77,7 +80,7 @@ impl State {
     }
 
     fn add_contents(&mut self, entry: Arc<Entry>) {
-        if self.is_in_force(entry.revision) {
+        if self.counts(entry.revision) {
             match &entry.decision {
                 Decision::Import(import) => self.add_import(entry.revision, import),
                 Decision::Moderate { standard } => self.standard.clone_from(standard),
@@ -167,6 +170,11 @@ impl State {
         self.taken_back.is_in_force(revision)
     }
 
+    /// Whether a decision is in force, and is no pull that a later one replaces.
+    fn counts(&self, revision: Revision) -> bool {
+        self.is_in_force(revision) && !self.replaced_pulls.contains(&revision)
+    }
+
     /// Whether a decision has been taken back neither as a whole nor for this submission.
     pub fn is_in_force_for(&self, revision: Revision, work: &WorkKey) -> bool {
         let is_excepted = self.taken_back.exceptions(revision).iter().any(|other| self.is_same_work(other, work));
@@ -230,7 +238,7 @@ impl State {
     /// The earliest first.
     pub fn live_imports(&self) -> impl DoubleEndedIterator<Item = LiveImport<'_>> {
         self.entries().filter_map(|entry| match &entry.decision {
-            Decision::Import(import) if self.is_in_force(entry.revision) => Some(LiveImport { entry, import }),
+            Decision::Import(import) if self.counts(entry.revision) => Some(LiveImport { entry, import }),
             _ => None,
         })
     }

@@ -7,6 +7,7 @@ mod exceptions;
 mod format_1;
 mod history_property;
 mod imports;
+mod platform;
 mod publishing;
 mod scales;
 mod strikes;

@@ -47,6 +47,9 @@ impl FilesPage {
 }
 
 fn heading(import: &Import) -> String {
+    if import.is_pull {
+        return format!("The pull of {}", import.assignments.first().map_or("a removed assignment", String::as_str));
+    }
     let (named, others) = import.files.split_at(import.files.len().min(NAMES_IN_HEADING));
     let names = named.join(", ");
     if others.is_empty() { names } else { format!("{names} and {} more", others.len()) }
@@ -90,15 +93,22 @@ pub fn propose_removal(state: &AppState, request: &Request) -> HttpResult<Propos
     let id = request.number("import")?;
     let course = state.course();
     let plan = course.plan_import_removal(id)?;
-    let names = course.imports()?.iter().find(|import| import.id == id).map(heading).unwrap_or_default();
-    let explanation = "What these files brought no longer counts, and an assignment that has no other work goes too. \
-                       The course keeps the files and every grade's history, and the log can restore them.";
+    let import = course.imports()?.into_iter().find(|import| import.id == id);
+    let is_pull = import.as_ref().is_some_and(|import| import.is_pull);
+    let mut names = import.as_ref().map(heading).unwrap_or_default();
+    let mut explanation = "What these files brought no longer counts, and an assignment that has no other work goes too. \
+                           The course keeps the files and every grade's history, and the log can restore them.";
+    if is_pull {
+        names = names.replacen("The", "the", 1);
+        explanation = "The pull before it counts again or, if it was the first, the assignment goes. Nothing changes \
+                       on the platform, and the log can restore it.";
+    }
     Ok(Proposal {
         plan,
         tab: Tab::Files,
         question: format!("Remove {names}?"),
         explanation: vec![explanation.to_owned()],
-        button: "Remove these files".to_owned(),
+        button: if is_pull { "Remove this pull" } else { "Remove these files" }.to_owned(),
         cancel_url: Url::new("files"),
         next_url: Url::new("files"),
         outcome: format!("Removed {names}."),

@@ -15,6 +15,7 @@ pub mod gradebook;
 pub mod grader;
 pub mod graders;
 pub mod log;
+pub mod platform;
 pub mod publish;
 pub mod queue;
 pub mod staff;

@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::Response;
+use gradus_connect::Platform;
 use gradus_course::PublishScope;
 use gradus_grade::{AssignmentResult, SubmissionRef, SubmissionResult};
 
@@ -32,6 +33,8 @@ struct PublishPage<'a> {
     flagged_count: usize,
     excused_count: usize,
     has_comments: bool,
+    /// The platform that the assignment can be pushed to.
+    pulled_from: Option<Platform>,
     slips: Vec<SubmissionRef<'a>>,
 }
 
@@ -43,7 +46,9 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let assignment = layout.assignment()?;
     let count = |test: fn(&&SubmissionResult) -> bool| assignment.submissions.iter().filter(test).count();
     let saved_step = layout.summary()?.step.map(|step| step.to_string());
+    let is_pulled = state.course().pulled_assignments()?.iter().any(|pulled| pulled.name == assignment.name);
     render(&PublishPage {
+        pulled_from: layout.platform.filter(|_| is_pulled),
         layout,
         assignment,
         step: request.optional("step").map(str::to_owned).or(saved_step).unwrap_or_default(),

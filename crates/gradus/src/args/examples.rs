@@ -3,7 +3,13 @@
 pub const ALL: &str = "In a browser:
   gradus serve
 
-A week in the terminal:
+A week with Canvas or Moodle:
+  gradus connect biology canvas canvas.example.edu --course 101
+  gradus pull biology
+  gradus serve biology                           grade a few
+  gradus push biology --assignment 'Lab report' --publish
+
+A week with files:
   gradus grade reviews.csv --out results         read results/report.html
   gradus next reviews.csv --out mine.csv         grade these, and fill in the sheet
   gradus grade reviews.csv --teacher mine.csv --out results
@@ -39,6 +45,24 @@ pub const ESSAYS: &str = "Examples:
 pub const SERVE: &str = "Examples:
   gradus serve biology
   gradus grade biology --out results             the commands take the same folder";
+
+pub const CONNECT: &str = "Examples:
+  gradus connect biology canvas canvas.example.edu --course 101
+  gradus connect biology moodle https://example.edu/moodle
+
+It asks for a token, and keeps it in the system's keyring. If GRADUS_TOKEN is set, connect, pull and push use that,
+ask nothing and store no token.";
+
+pub const PULL: &str = "Examples:
+  gradus pull biology --list
+  gradus pull biology --assignment 'Lab report'";
+
+pub const PUSH: &str = "Examples:
+  gradus push biology --assignment 'Lab report' --publish --feedback
+  gradus push biology --assignment 'Lab report' --reviews 3 --yes";
+
+pub const DISCONNECT: &str = "Example:
+  gradus disconnect biology";
 
 pub const IMPORT: &str = "Examples:
   gradus import report.html --skipped skipped.csv

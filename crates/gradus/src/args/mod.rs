@@ -1,6 +1,7 @@
 //! The command line. clap shows the doc comments of commands and flags as their help.
 
 mod class;
+mod connection;
 mod essays;
 mod examples;
 mod platform;
@@ -11,6 +12,7 @@ mod values;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub use self::class::{ClassArgs, ExplainArgs, GradeArgs, InputArgs, NextArgs, TotalArgs};
+pub use self::connection::{ConnectArgs, DisconnectArgs, PullArgs, PushArgs};
 pub use self::essays::{EssayArgs, EssayCommand};
 pub use self::platform::{AssignArgs, ExportArgs};
 pub use self::serve::ServeArgs;
@@ -52,6 +54,18 @@ pub enum Command {
     /// Do all this in a browser, on your own computer
     #[command(after_help = examples::SERVE)]
     Serve(ServeArgs),
+    /// Tie a course to Canvas or Moodle
+    #[command(after_help = examples::CONNECT)]
+    Connect(ConnectArgs),
+    /// Bring the work, the reviews and your grades from the platform
+    #[command(after_help = examples::PULL)]
+    Pull(PullArgs),
+    /// Send the published grades to the platform
+    #[command(after_help = examples::PUSH)]
+    Push(PushArgs),
+    /// End the tie to the platform, and forget its token
+    #[command(after_help = examples::DISCONNECT)]
+    Disconnect(DisconnectArgs),
     /// Print the reviews that some files hold, as a plain table
     #[command(after_help = examples::IMPORT)]
     Import(InputArgs),

@@ -2,6 +2,7 @@
 
 mod assign;
 mod completions;
+mod connect;
 mod essays;
 mod evaluate;
 mod explain;
@@ -9,6 +10,8 @@ mod export;
 mod grade;
 mod import;
 mod next;
+mod pull;
+mod push;
 mod serve;
 mod simulate;
 mod total;
@@ -25,6 +28,10 @@ pub fn run(command: &Command, global: &GlobalArgs) -> Result<(), Failure> {
         Command::Evaluate(args) => evaluate::run(args, global),
         Command::Essays(EssayCommand::Grade(args)) => essays::run(args, global),
         Command::Serve(args) => serve::run(args, global),
+        Command::Connect(args) => connect::run(args, global),
+        Command::Pull(args) => pull::run(args, global),
+        Command::Push(args) => push::run(args, global),
+        Command::Disconnect(args) => connect::disconnect(args),
         Command::Import(args) => import::run(args, global),
         Command::Export(args) => export::run(args, global),
         Command::Assign(args) => assign::run(args, global),

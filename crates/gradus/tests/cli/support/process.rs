@@ -16,6 +16,10 @@ impl Process {
         Self(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap())
     }
 
+    pub fn has_ended(&mut self) -> bool {
+        self.0.try_wait().unwrap().is_some()
+    }
+
     /// The lines that it prints.
     pub fn lines(&mut self) -> impl Iterator<Item = String> {
         BufReader::new(self.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap)

@@ -21,6 +21,17 @@ pub struct Output {
     pub err: String,
 }
 
+impl Output {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
 impl Sandbox {
     pub fn empty() -> Self {
         Self(tempfile::tempdir().unwrap())
@@ -61,16 +72,13 @@ impl Sandbox {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gradus"));
         command.current_dir(self.0.path()).args(line.split_whitespace());
+        // No test may use the token or the keyring of whoever runs it.
+        command.env_remove("GRADUS_TOKEN").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         command
     }
 
     pub fn run(&self, line: &str) -> Output {
-        let output = self.command(line).output().unwrap();
-        Output {
-            status: output.status.code().unwrap(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
-        }
+        Output::of(&mut self.command(line))
     }
 
     /// Runs a command that must succeed, with `--format csv`.
