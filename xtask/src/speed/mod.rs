@@ -5,6 +5,7 @@ mod essays;
 mod grading;
 mod options;
 mod page;
+mod platforms;
 mod program;
 mod samplers;
 mod term;
@@ -18,7 +19,7 @@ use crate::folder::Folder;
 pub fn run(options: &Options) -> Result<()> {
     let folder = Folder::create(&options.out)?;
     // In this order while this process is still small: a child's peak memory is never below its parent's.
-    for part in [Part::Grading, Part::Essays, Part::Page, Part::Samplers] {
+    for part in [Part::Grading, Part::Essays, Part::Page, Part::Platforms, Part::Samplers] {
         if options.only.is_some_and(|only| only != part) {
             continue;
         }
@@ -26,6 +27,7 @@ pub fn run(options: &Options) -> Result<()> {
             Part::Grading => grading::run(options, &folder)?,
             Part::Essays => essays::run(options, &folder)?,
             Part::Page => page::run(&folder)?,
+            Part::Platforms => platforms::run(&folder)?,
             Part::Samplers => samplers::run(options, &folder)?,
         }
     }

@@ -10,6 +10,7 @@ pub(super) enum Part {
     Grading,
     Essays,
     Page,
+    Platforms,
 }
 
 #[derive(Args)]

@@ -39,6 +39,7 @@ impl PullImporter<'_> {
         let records = self.pulled.records.assignments.values().next().cloned().unwrap_or_default();
         if !brings_work(&records) && pull_of(&before, self.activity).is_none() {
             pull.diagnostics.push(Diagnostic::note(Kind::Missing, "nothing has been handed in yet"));
+            pull.diagnostics.extend_from_slice(&self.pulled.diagnostics);
             return Ok((pull, None));
         }
 
