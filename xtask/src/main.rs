@@ -21,6 +21,8 @@ enum Task {
     Reproduce(reproduce::Options),
     /// Print the essay paper's Table 2, and a verdict on its claims
     Essays(essays::Options),
+    /// Fit the essay scorer's weights, and measure them on each set when it is left out
+    FitEssays(essays::FitOptions),
     /// Compare all models on troubled, small and real classes
     Study(study::Options),
     /// Time the sampler and the `gradus` command, beside CmdStan and nutpie
@@ -35,6 +37,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Reproduce(options) => reproduce::run(&options),
         Task::Essays(options) => essays::run(&options),
+        Task::FitEssays(options) => essays::fit(&options),
         Task::Study(options) => study::run(&options),
         Task::Speed(options) => speed::run(&options),
         Task::Sample(options) => sample::run(&options),

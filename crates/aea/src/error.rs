@@ -27,6 +27,9 @@ pub enum Error {
         /// The teacher's grade for it.
         grade: f64,
     },
+    /// The encoder is missing, damaged, or not the one that the scorer was fitted with. It holds the whole message.
+    #[error("{0}")]
+    Encoder(String),
     /// A setting cannot be used. It holds the whole message.
     #[error("{0}")]
     Setting(String),

@@ -16,6 +16,10 @@ pub enum Concern {
     TooLong,
     /// The essay is not in the scorer's language. It gets no grade.
     OtherLanguage,
+    /// Some of the essay is not sentences: words in random order, strings of phrases, or a list of key words.
+    Nonsense,
+    /// The scorer's encoder is missing or has failed. The essay gets no grade.
+    NotEncoded,
 }
 
 impl Concern {
@@ -28,6 +32,8 @@ impl Concern {
             Self::TooShort => "too-short",
             Self::TooLong => "too-long",
             Self::OtherLanguage => "other-language",
+            Self::Nonsense => "nonsense",
+            Self::NotEncoded => "not-encoded",
         }
     }
 }

@@ -2,13 +2,18 @@
 
 mod agreement;
 mod auto;
+mod auto_v1;
 mod document_frequency;
+mod encoder;
 mod error;
 mod essay;
+mod features;
 mod flag;
 mod language;
+mod likeness;
 mod marks;
 mod material;
+mod opinion;
 mod paper;
 mod positional;
 mod prediction;
@@ -20,14 +25,19 @@ mod settings;
 mod statistics;
 mod suggestion;
 mod text;
+mod tf_idf;
 mod vector;
 
 pub use agreement::{Agreement, Match, Strength};
+pub use auto::{Sample, Weights};
+pub use encoder::Encoder;
 pub use error::Error;
 pub use essay::Essay;
 pub use flag::{Concern, Flag};
 pub use language::Language;
+pub use likeness::{Similar, most_alike};
 pub use material::Coverage;
+pub use opinion::OpinionFit;
 pub use scorer::Scorer;
 pub use scoring_order::score_next;
 pub use settings::{Contexts, Measure, Method, Settings};

@@ -33,7 +33,7 @@ macro_rules! saved_as_vector {
             }
 
             #[inline]
-            pub fn from_array([$($field),+]: [f64; Self::LEN]) -> Self {
+            pub const fn from_array([$($field),+]: [f64; Self::LEN]) -> Self {
                 Self { $($field),+ }
             }
         }

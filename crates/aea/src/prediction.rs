@@ -21,4 +21,31 @@ pub(crate) struct Prediction {
     pub model_sd: f64,
     /// What the grade rests on, in words for the teacher.
     pub reasons: Vec<String>,
+    /// The indices of the scored essays that are most like it, the nearest first.
+    pub similar: Vec<usize>,
+}
+
+/// The predictive distribution of one essay's standardised grade.
+#[derive(Clone, Copy)]
+pub(crate) struct Predictive {
+    pub mean: f64,
+    /// The variance that more scored essays would remove.
+    pub model_variance: f64,
+    /// The variance of the teacher's own noise, which they would not.
+    pub noise_variance: f64,
+}
+
+impl Predictive {
+    /// The mixture of several, each with its weight. Disagreement among them adds to the model's variance.
+    pub fn mixture(members: &[(f64, Self)]) -> Self {
+        let weighted_mean = |quantity: &dyn Fn(&Self) -> f64| -> f64 {
+            members.iter().map(|(weight, member)| weight * quantity(member)).sum()
+        };
+        let mean = weighted_mean(&|member| member.mean);
+        Self {
+            mean,
+            model_variance: weighted_mean(&|member| member.model_variance + (member.mean - mean).powi(2)),
+            noise_variance: weighted_mean(&|member| member.noise_variance),
+        }
+    }
 }

@@ -4,17 +4,18 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Language};
+use crate::{Encoder, Error, Language, Weights};
 
 /// How an essay is scored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
-    /// Gaussian processes on length, own wording, content, and likeness to the scored essays.
+    /// Gaussian processes on what an essay says, its wording and its length.
     #[default]
     Auto,
     /// Latent semantic analysis of the material (Kakkonen et al., 2005, section 2.2).
@@ -102,12 +103,19 @@ pub struct Settings {
     pub scale: Option<(f64, f64)>,
     /// The distance between neighbouring grades. Default: the coarsest usual one that the scored essays keep to.
     pub step: Option<f64>,
-    /// Whether pasted, repeated and off-topic text is left out before scoring. Default: yes. The paper does not.
+    /// Whether pasted, repeated and off-topic text is left out before scoring, and by `auto` also text that is not
+    /// sentences. Default: yes. The paper does not.
     pub discount: bool,
     /// Whether `auto` also uses LSA and PLSA of the material. Default: yes.
     pub topics: bool,
     /// The seed of PLSA's random start, and of the draw of the essays that stop its EM. Default: 1.
     pub seed: u64,
+    /// A model answer, or the points that earn marks, one to a line. `auto` looks for them. Default: none.
+    pub model_answer: String,
+    /// What `auto` reads the essays' meaning with. Default: none, and it goes by their words.
+    pub encoder: Option<Arc<dyn Encoder>>,
+    /// The constants of `auto`, for one who fits them anew. Default: those that this release has.
+    pub weights: Option<Weights>,
 }
 
 impl Default for Settings {
@@ -123,6 +131,9 @@ impl Default for Settings {
             discount: true,
             topics: true,
             seed: 1,
+            model_answer: String::new(),
+            encoder: None,
+            weights: None,
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::Flag;
+use crate::{Flag, Similar};
 
 /// A scorer's advice on one essay: a grade with its interval, reasons and flags.
 ///
-/// Pasted, repeated and off-topic text is *discounted*: the grade is for the text that is left.
+/// Pasted, repeated, off-topic and senseless text is *discounted*: the grade is for the text that is left.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Suggestion {
@@ -27,4 +27,6 @@ pub struct Suggestion {
     pub flags: Vec<Flag>,
     /// What the grade rests on, in words for the teacher.
     pub reasons: Vec<String>,
+    /// The scored essays that are most like it, the nearest first. Only `auto` names any.
+    pub similar: Vec<Similar>,
 }

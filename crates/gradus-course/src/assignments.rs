@@ -8,6 +8,7 @@ use gradus_store::{Action, AssignmentKey, Decision, NewEntry, Revision};
 use crate::course::Course;
 use crate::error::{CourseError, Result};
 use crate::plan::Plan;
+use crate::scoring::Scoring;
 use crate::state::{AssignmentState, State};
 
 /// The longest name of an assignment, in bytes.
@@ -27,6 +28,8 @@ pub struct AssignmentSummary {
     pub step: Option<f64>,
     /// Whether the essay scorer gives its grades, and not peer reviews.
     pub is_graded_from_text: bool,
+    /// What that scorer is given.
+    pub scoring: Scoring,
     /// How many submissions it has.
     pub submissions: usize,
 }
@@ -39,6 +42,7 @@ impl AssignmentSummary {
             is_scale_assumed: assignment.heading.is_scale_assumed,
             step: assignment.heading.step,
             is_graded_from_text: assignment.imported.is_graded_from_text(),
+            scoring: assignment.heading.scoring.clone(),
             submissions: assignment.imported.submissions.len(),
         }
     }

@@ -13,6 +13,7 @@ mod import;
 mod plan;
 mod platform;
 mod publishing;
+mod scoring;
 mod snapshot;
 mod staff;
 mod state;
@@ -41,6 +42,7 @@ pub use import::{
 pub use plan::Plan;
 pub use platform::{AllocationChoice, Connection, Pull, PullChoice, PulledAssignment, Push, PushLine, PushRequest};
 pub use publishing::PublishScope;
+pub use scoring::Scoring;
 pub use snapshot::Snapshot;
 pub use staff::Assistant;
 pub use strikes::Strike;

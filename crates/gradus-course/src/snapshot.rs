@@ -38,6 +38,7 @@ impl Course {
 fn settings(seed: u64) -> Settings {
     let mut settings = Settings::default();
     settings.essays.seed = seed;
+    settings.load_encoder = Some(aea_encoder::load_once);
     settings
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aea::{Essay, Scorer, Suggestion};
+use aea::{Encoder, Essay, Method, Scorer, Suggestion};
 use gradus_core::diagnostic::Kind;
 use gradus_core::records::{Assignment, Submission};
 use gradus_core::rounding::Step;
@@ -17,7 +17,7 @@ use crate::verdict::Verdict;
 pub(crate) struct EssayFit {
     /// Or why there is none.
     scorer: Result<Arc<Scorer>, aea::Error>,
-    is_scorer_given: bool,
+    pub is_scorer_given: bool,
     /// In the order of the submissions.
     pub suggestions: Vec<Suggestion>,
     /// With the assignment's scale and step, and the run's seed.
@@ -31,7 +31,26 @@ pub(crate) fn scorer_settings(assignment: &Assignment, settings: &Settings, seed
     essays.scale = essays.scale.or(stated_ends);
     essays.step = essays.step.or(settings.step).or(assignment.step);
     essays.seed = seed;
+    if essays.model_answer.is_empty() {
+        assignment.model_answer.as_deref().unwrap_or_default().clone_into(&mut essays.model_answer);
+    }
     essays
+}
+
+/// The encoder that the caller gives, or else the one that the assignment names. The paper's methods take none.
+pub(crate) fn encoder_for(
+    assignment: &Assignment,
+    settings: &Settings,
+) -> Result<Option<Arc<dyn Encoder>>, aea::Error> {
+    let is_wanted =
+        settings.essays.encoder.is_none() && settings.scorer.is_none() && settings.essays.method == Method::Auto;
+    let Some(name) = assignment.encoder.as_deref().filter(|_| is_wanted) else {
+        return Ok(settings.essays.encoder.clone());
+    };
+    let cannot_load = || {
+        aea::Error::Encoder(format!("the essays are read with the encoder `{name}`, which this program does not load"))
+    };
+    settings.load_encoder.ok_or_else(cannot_load)?(name).map(Some)
 }
 
 /// The stated scale, or else the span of the teacher's grades and of a given scorer's. Nothing until there is a span.
@@ -64,10 +83,15 @@ fn fit_scorer(assignment: &Assignment, settings: &aea::Settings) -> Result<Score
         // The teacher's grade of work that was read only in part is not that of its text.
         let whole_work = submission.work.as_ref().filter(|work| work.unread.is_none());
         if let Some((work, grade)) = whole_work.zip(teaching_grade(submission)) {
-            scored.push((Essay::new(id, &work.text), grade));
+            scored.push((Essay::new(id, &work.text).with_opinion(assignment.opinions.get(id).copied()), grade));
         }
     }
-    scored.extend(assignment.examples.iter().map(|example| (Essay::new(&example.id, &example.text), example.grade)));
+    for example in &assignment.examples {
+        // Where a submission has the same id, the mark is that one's.
+        let opinion =
+            assignment.opinions.get(&example.id).filter(|_| !assignment.submissions.contains_key(&example.id));
+        scored.push((Essay::new(&example.id, &example.text).with_opinion(opinion.copied()), example.grade));
+    }
     Scorer::fit(settings, &assignment.material.join("\n\n"), &scored)
 }
 
@@ -76,6 +100,8 @@ pub(crate) fn has_same_essays(first: &Arc<Assignment>, second: &Arc<Assignment>)
     let is_same = |(a, b): (&Submission, &Submission)| a.work == b.work && teaching_grade(a) == teaching_grade(b);
     Arc::ptr_eq(first, second)
         || (first.material == second.material
+            && first.opinions == second.opinions
+            && first.encoder == second.encoder
             && first.examples == second.examples
             && first.submissions.keys().eq(second.submissions.keys())
             && first.submissions.values().zip(second.submissions.values()).all(is_same))
@@ -90,13 +116,20 @@ impl EssayFit {
         };
         let mut essays = Vec::new();
         for (id, submission) in &assignment.submissions {
-            essays.push(Essay::new(id, submission.work.as_ref().map_or("", |work| &work.text)));
+            let text = submission.work.as_ref().map_or("", |work| &work.text);
+            essays.push(Essay::new(id, text).with_opinion(assignment.opinions.get(id).copied()));
         }
         let suggestions = match &scorer {
             Ok(scorer) => scorer.grade_all(&essays),
             Err(_) => vec![Suggestion::default(); essays.len()],
         };
         Self { scorer, is_scorer_given: given_scorer.is_some(), suggestions, settings }
+    }
+
+    /// The fit of an assignment whose scorer cannot even be tried.
+    pub fn failed(assignment: &Assignment, settings: aea::Settings, error: aea::Error) -> Self {
+        let suggestions = vec![Suggestion::default(); assignment.submissions.len()];
+        Self { scorer: Err(error), is_scorer_given: false, suggestions, settings }
     }
 
     /// Whether the same essays would give this fit again.

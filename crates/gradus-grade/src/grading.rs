@@ -9,7 +9,7 @@ use gradus_core::{Class, Diagnostic, Records, Run, Scale, SubmissionId};
 
 use crate::assignment::{AssignmentResult, Basis, Fitted, HeldOutCase, index_among};
 use crate::error::GradeError;
-use crate::essays::{EssayFit, has_same_essays, known_scale, scorer_settings};
+use crate::essays::{EssayFit, encoder_for, has_same_essays, known_scale, scorer_settings};
 use crate::names::SharedNames;
 use crate::outcome::{Grade, Rules, SubmissionResult};
 use crate::peers::{PeerFit, records_of, updated_class, warnings};
@@ -170,16 +170,21 @@ fn grade_all(
 
 fn essay_fit(plan: &Plan<'_>, essays: &aea::Settings, settings: &Settings, earlier: &Results) -> Arc<EssayFit> {
     let given_scorer = settings.scorer.as_ref();
+    let mut essays = essays.clone();
+    essays.encoder = match encoder_for(plan.record, settings) {
+        Ok(encoder) => encoder,
+        Err(error) => return Arc::new(EssayFit::failed(plan.record, essays, error)),
+    };
     // Any earlier assignment may serve, since this one may have been renamed.
     for assignment in earlier.assignments() {
         if let Fitted::Text(fit) = &assignment.fitted
-            && fit.serves(essays, given_scorer)
+            && fit.serves(&essays, given_scorer)
             && has_same_essays(plan.record, &assignment.record)
         {
             return Arc::clone(fit);
         }
     }
-    Arc::new(EssayFit::new(plan.record, essays.clone(), given_scorer))
+    Arc::new(EssayFit::new(plan.record, essays, given_scorer))
 }
 
 fn assignment_result(

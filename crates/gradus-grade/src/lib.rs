@@ -24,7 +24,7 @@ mod totals;
 mod verdict;
 
 pub use allocation::{Allocation, Student};
-pub use assignment::{AssignmentResult, Basis, HeldOutCase, PeerReview, Queued, SubmissionRef};
+pub use assignment::{AssignmentResult, Basis, HeldOutCase, PeerReview, Queued, ScoredEssay, SubmissionRef};
 pub use breakdown::{Breakdown, Part, PartKind, ReviewEffect};
 pub use criteria::{CriterionGrade, CriterionSum, CriterionSummary, Term};
 pub use error::GradeError;
@@ -38,7 +38,7 @@ pub use peers::PeerFit;
 pub use results::{GivenReview, Grader, Results};
 pub use reviewing::ReviewingMark;
 pub use search::{Query, search_key, sort_key};
-pub use settings::Settings;
+pub use settings::{EncoderLoader, Settings};
 pub use staff::{MAX_MARKERS, Marker, marker_names};
 pub use totals::{Standing, StudentTotal, Totals};
 pub use verdict::Verdict;

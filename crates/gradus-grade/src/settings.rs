@@ -6,6 +6,9 @@ use gradus_core::{AnyModel, FitError, LetterScale};
 
 use crate::method::Method;
 
+/// Loads an encoder by its name or its folder.
+pub type EncoderLoader = fn(&str) -> Result<Arc<dyn aea::Encoder>, aea::Error>;
+
 /// How a class is graded. The seed is the [`Run`](gradus_core::Run)'s, for essays too.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -24,6 +27,9 @@ pub struct Settings {
     pub essays: aea::Settings,
     /// A scorer that was fitted earlier. It scores every essay assignment, and none is fitted.
     pub scorer: Option<Arc<aea::Scorer>>,
+    /// It loads the encoder that an assignment names, as `aea_encoder::load_once` does. Without it, such an assignment
+    /// has no scorer, unless `essays` has an encoder.
+    pub load_encoder: Option<EncoderLoader>,
 }
 
 impl Settings {

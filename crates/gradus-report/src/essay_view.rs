@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
+use aea::Scorer;
 use askama::Template;
-use gradus_grade::{AssignmentResult, SubmissionRef, SubmissionResult};
+use gradus_grade::{AssignmentResult, ScoredEssay, SubmissionRef, SubmissionResult};
 
 use crate::error::ReportError;
 
 // Chosen by hand, to keep an essay's feedback to about one screen.
-const OPENING_WORDS: usize = 9;
-const MAX_LISTED_PASSAGES: usize = 40;
+const OPENING_WORDS: usize = 14;
+const POINT_WORDS: usize = 60;
+const SIMILAR_ESSAY_WORDS: usize = 120;
+pub(crate) const MAX_LISTED_PASSAGES: usize = 40;
 
-/// A passage of the material, as one essay or the whole class covers it.
+/// A point of the model answer or a passage of the material, as one essay or the whole class covers it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Passage<'a> {
@@ -23,19 +26,22 @@ pub struct Passage<'a> {
     pub covered: f64,
     /// The words of it that an essay uses if it covers it, and otherwise those that it lacks.
     pub words: Vec<String>,
+    /// For one essay that covers it, the student's sentence that has most of it.
+    pub sentence: Option<&'a str>,
 }
 
 impl Passage<'_> {
     pub(crate) fn is_covered(&self) -> bool {
         self.covered > 0.5
     }
+}
 
-    fn opening(&self) -> String {
-        let mut words = self.text.split_whitespace();
-        let first: Vec<&str> = words.by_ref().take(OPENING_WORDS).collect();
-        let ellipsis = if words.next().is_some() { "…" } else { "" };
-        format!("{}{ellipsis}", first.join(" "))
-    }
+/// The first few words of a text, on one line.
+fn opening(text: &str, word_count: usize) -> String {
+    let mut words = text.split_whitespace();
+    let first: Vec<&str> = words.by_ref().take(word_count).collect();
+    let ellipsis = if words.next().is_some() { "…" } else { "" };
+    format!("{}{ellipsis}", first.join(" "))
 }
 
 /// One essay, with its feedback for the teacher.
@@ -57,6 +63,10 @@ pub struct EssayView<'a> {
     pub reasons: &'a [String],
     /// What it has of each passage. Empty without material.
     pub passages: Vec<Passage<'a>>,
+    /// Whether the passages are the points of a model answer.
+    pub has_model_answer: bool,
+    /// The scored essays that are most like it.
+    pub similar: Vec<ScoredEssay<'a>>,
 }
 
 /// A stretch of an essay.
@@ -68,7 +78,6 @@ struct Stretch<'a> {
 /// The passages that an essay covers, or those that it misses.
 struct PassageList<'a> {
     title: &'static str,
-    verb: &'static str,
     count: usize,
     shown: Vec<&'a Passage<'a>>,
 }
@@ -79,20 +88,30 @@ impl<'a> EssayView<'a> {
 
     /// The view of a submission. For peer-reviewed work it has only the text, if that is known.
     pub fn of(work: SubmissionRef<'a>) -> Self {
+        let essay = work.work().map_or("", |work| &work.text);
         let mut passages = Vec::new();
         for (index, (text, coverage)) in work.coverage().into_iter().enumerate() {
             let words = if coverage.is_covered { coverage.used } else { coverage.missed };
-            passages.push(Passage { number: index + 1, text, covered: f64::from(coverage.is_covered), words });
+            let sentence = coverage.sentence.and_then(|bytes| essay.get(bytes));
+            passages.push(Passage {
+                number: index + 1,
+                text,
+                covered: f64::from(coverage.is_covered),
+                words,
+                sentence,
+            });
         }
         let suggestion = work.suggestion();
         Self {
             id: &work.submission.id,
             summary: summary(work.submission),
-            text: work.work().map_or("", |work| &work.text),
+            text: essay,
             discounted: suggestion.map(|suggestion| suggestion.discounted.clone()).unwrap_or_default(),
             flags: work.submission.flags.iter().map(|flag| (flag.kind.name(), flag.evidence.as_str())).collect(),
             reasons: suggestion.map_or(&[], |suggestion| &suggestion.reasons),
             passages,
+            has_model_answer: work.assignment.scorer().is_some_and(Scorer::has_model_answer),
+            similar: work.similar(),
         }
     }
 
@@ -120,12 +139,21 @@ impl<'a> EssayView<'a> {
     }
 
     fn passage_lists(&self) -> [PassageList<'_>; 2] {
-        let list = |title, verb, is_covered: bool| {
+        let list = |title, is_covered: bool| {
             let passages = self.passages.iter().filter(|passage| passage.is_covered() == is_covered);
             let count = passages.clone().count();
-            PassageList { title, verb, count, shown: passages.take(MAX_LISTED_PASSAGES).collect() }
+            PassageList { title, count, shown: passages.take(MAX_LISTED_PASSAGES).collect() }
         };
-        [list("Covers", "uses", true), list("Misses", "lacks", false)]
+        [list(if self.has_model_answer { "Makes" } else { "Covers" }, true), list("Misses", false)]
+    }
+
+    fn excerpt(essay: &ScoredEssay<'_>) -> String {
+        opening(essay.text, SIMILAR_ESSAY_WORDS)
+    }
+
+    /// A point in full, or the opening of a passage.
+    pub(crate) fn name_of(&self, passage: &Passage<'_>) -> String {
+        opening(passage.text, if self.has_model_answer { POINT_WORDS } else { OPENING_WORDS })
     }
 }
 
@@ -148,7 +176,7 @@ pub fn class_coverage<'a>(assignment: &'a AssignmentResult, essays: &[EssayView<
     let passage = |(index, text): (usize, &'a str)| {
         let covered = essays.iter().filter_map(|essay| Some(essay.passages.get(index)?.covered));
         let share = gradus_core::measures::mean(covered).unwrap_or_default();
-        Passage { number: index + 1, text, covered: share, words: Vec::new() }
+        Passage { number: index + 1, text, covered: share, ..Passage::default() }
     };
     scorer.passages().enumerate().map(passage).collect()
 }

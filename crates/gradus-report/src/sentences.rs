@@ -1,6 +1,6 @@
 //! What the teacher is told about the results, a sentence at a time.
 
-use aea::Scorer;
+use aea::{OpinionFit, Scorer};
 use gradus_core::Unit;
 use gradus_core::evaluate::Status;
 use gradus_core::queue::Policy;
@@ -101,13 +101,25 @@ pub fn would_move(results: &Results, selection: Selection<'_>) -> Vec<String> {
 pub fn scorer_description(scorer: &Scorer) -> String {
     let (min, max) = scorer.scale();
     let dimensions = scorer.dimension().map(|count| format!(" in {count} dimensions")).unwrap_or_default();
+    let passages = if scorer.has_model_answer() { "points of a model answer" } else { "passages of material" };
+    let encoder = scorer.encoder_name().map(|name| format!(" and the encoder {name}")).unwrap_or_default();
+    let opinion = scorer.opinion().map(opinion_description).unwrap_or_default();
     format!(
-        "the scorer is {}{dimensions}, in {}, with {} passages of material; it gives {min} to {max} in steps of {}",
+        "the scorer is {}{dimensions}, in {}, with {} {passages}{encoder}; it gives {min} to {max} in steps of {}{opinion}",
         scorer.method(),
         scorer.language(),
         scorer.passages().len(),
         scorer.step()
     )
+}
+
+fn opinion_description(opinion: &OpinionFit) -> String {
+    let effect = if opinion.probability_useful < 0.5 {
+        "show little that the text does not, and hardly count".to_owned()
+    } else {
+        format!("remove {}% of the squared error", whole_percent(1.0 - opinion.variance_share))
+    };
+    format!("; on the {} scored essays that have one, the other marks {effect}", opinion.cases)
 }
 
 /// Where the class is weakest, and on which criterion the peers differ most from the teacher. Nothing without criteria.

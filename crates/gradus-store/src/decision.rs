@@ -168,6 +168,15 @@ pub enum Decision {
         /// Its scales from now on.
         scales: Scales,
     },
+    /// Say what an assignment's essays are held against, and what they are read with.
+    SetScoring {
+        /// The assignment.
+        assignment: AssignmentKey,
+        /// A model answer, or the points that earn marks.
+        model_answer: Option<Arc<str>>,
+        /// An encoder's name or folder.
+        encoder: Option<String>,
+    },
     /// Call an assignment otherwise.
     Rename {
         /// The assignment.
@@ -235,6 +244,7 @@ impl Decision {
             Self::SetStep { assignment, .. } => *assignment,
             Self::Publish { assignment, .. }
             | Self::SetScales { assignment, .. }
+            | Self::SetScoring { assignment, .. }
             | Self::Rename { assignment, .. }
             | Self::Join { assignment, .. }
             | Self::Push { assignment }

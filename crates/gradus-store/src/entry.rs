@@ -50,6 +50,8 @@ pub enum Action {
     Disconnected,
     /// Sent something to the platform.
     Pushed,
+    /// Gave the essay scorer a model answer or an encoder, or took one away.
+    Instructed,
     /// Took a decision back.
     Undid,
     /// Restored a decision that had been taken back.
@@ -79,6 +81,7 @@ impl Action {
             Self::Connected => "connected",
             Self::Disconnected => "disconnected",
             Self::Pushed => "pushed",
+            Self::Instructed => "instructed",
             Self::Undid => "undid",
             Self::Redid => "redid",
         }

@@ -176,6 +176,11 @@ fn decisions_of_format_3() -> Vec<Decision> {
         Decision::Import(pull.into()),
         Decision::Push { assignment: WEEK },
         Decision::Disconnect,
+        Decision::SetScoring {
+            assignment: WEEK,
+            model_answer: Some("Bees carry pollen.".into()),
+            encoder: Some("invented/tiny".to_owned()),
+        },
     ]
 }
 

@@ -55,6 +55,7 @@ fn name_of(entry: &LogEntry) -> String {
         Action::Rounded if assignment.is_empty() => "the change of rounding".to_owned(),
         Action::Rounded => format!("the change of rounding in {assignment}"),
         Action::Rescaled => format!("the change of scale in {assignment}"),
+        Action::Instructed => format!("the change of model answer or encoder in {assignment}"),
         Action::Renamed => format!("the renaming of {summary}"),
         Action::Joined => format!("the joining of {summary}"),
         Action::Removed => format!("the removal of {summary}"),
@@ -86,6 +87,7 @@ pub(crate) fn describe(course: &Course, entry: &LogEntry) -> HttpResult<String> 
             Some(step) => format!("set the rounding to {step}"),
             None => "turned rounding off".to_owned(),
         },
+        (Action::Instructed, ..) => format!("gave the scorer {}", entry.summary),
         (Action::Rescaled, ..) => format!("changed {}", entry.summary),
         (action, ..) => format!("{} {}", action.name(), entry.summary),
     })

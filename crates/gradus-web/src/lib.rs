@@ -7,6 +7,7 @@ mod change_list;
 mod claims;
 mod decisions;
 mod display;
+mod encoder_download;
 mod http_error;
 mod jobs;
 mod layout;

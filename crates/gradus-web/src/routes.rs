@@ -15,7 +15,7 @@ use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
 use crate::pages::{
     allocation, assignment, attachment, class, comments, download, draft, error, files, gradebook, grader, graders,
-    log, platform, publish, queue, staff, student, take_back, totals,
+    log, platform, publish, queue, scoring, staff, student, take_back, totals,
 };
 use crate::proposal::{self, Proposer};
 use crate::request::{MAX_UPLOAD_BYTES, Request};
@@ -41,6 +41,7 @@ const PAGES: &[(&str, Handler)] = &[
     ("site", platform::setup::show),
     ("job", platform::job::show),
     ("settings", assignment::show),
+    ("encoder", scoring::show_download),
     ("comments", comments::show),
     ("staff", staff::show),
     ("allocation", allocation::show),
@@ -70,6 +71,7 @@ const ACTIONS: &[Action] = &[
     Action { name: "weigh", run: totals::weigh, form_page: totals::show },
     Action { name: "allocate", run: allocation::allocate, form_page: allocation::show },
     Action { name: "round", run: publish::set_rounding, form_page: publish::show },
+    Action { name: "scoring", run: scoring::save, form_page: assignment::show },
     Action { name: "fill", run: gradebook::upload, form_page: publish::show },
     Action { name: "upload", run: files::upload, form_page: files::show },
     Action { name: "example", run: files::add_example, form_page: files::show },

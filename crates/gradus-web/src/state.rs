@@ -12,6 +12,7 @@ use crate::access::AccessGuard;
 use crate::cache::Cache;
 use crate::claims::Claims;
 use crate::decisions::{Subject, find_entry};
+use crate::encoder_download::EncoderDownload;
 use crate::http_error::HttpResult;
 use crate::jobs::Job;
 use crate::layout::{Layout, Tab};
@@ -94,6 +95,8 @@ pub(crate) struct AppState {
     pub tokens: Tokens,
     /// The pulls and pushes, those that have ended too.
     pub jobs: Cache<Arc<Job>>,
+    /// The downloads of encoders, those that have ended too.
+    pub encoder_downloads: Cache<Arc<EncoderDownload>>,
     /// Notices that have not been shown yet, by the field `done`.
     notices: Cache<Notice>,
 }
@@ -112,6 +115,7 @@ impl AppState {
             grade_forms: Cache::new(CACHED_GRADE_FORMS),
             tokens: Tokens::default(),
             jobs: Cache::new(CACHED_JOBS),
+            encoder_downloads: Cache::new(CACHED_JOBS),
             notices: Cache::new(CACHED_NOTICES),
         }
     }

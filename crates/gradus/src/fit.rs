@@ -15,6 +15,7 @@ pub fn settings(args: &ClassArgs) -> Settings {
     settings.author_history = args.author_history;
     settings.count_self_reviews = args.count_self_reviews;
     settings.step = args.step;
+    settings.load_encoder = Some(aea_encoder::load_once);
     settings.letters = args.letters.as_ref().or(args.input.labels.as_ref()).map(Labels::letters);
     settings
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod encoder;
 mod failure;
 mod files;
 mod fit;

@@ -1,5 +1,6 @@
 //! A set of graded essays, its random splits, and a scorer's trial on one of them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use aea::{Essay, Language, Match, Scorer, Settings, Suggestion};
@@ -7,6 +8,7 @@ use anyhow::{Result, ensure};
 use gradus_core::stream;
 use gradus_io::EssaySources;
 use rand::seq::SliceRandom;
+use serde::Deserialize;
 
 use crate::folder::{folders_with, name_of};
 use crate::repeats::repeat;
@@ -28,6 +30,8 @@ pub struct GradedEssay {
     pub id: String,
     pub text: String,
     pub grade: f64,
+    /// Another rater's, from the column `grade2`.
+    pub second_grade: Option<f64>,
 }
 
 /// Graded essays on one subject, with its course material.
@@ -37,7 +41,7 @@ pub struct EssaySet {
     pub material: String,
     pub essays: Vec<GradedEssay>,
     /// Nothing if the scorer is to detect it.
-    language: Option<Language>,
+    pub(super) language: Option<Language>,
 }
 
 /// A set's essays in two parts.
@@ -79,7 +83,11 @@ impl EssaySet {
         Self {
             name: "invented corpus".to_owned(),
             material: corpus.long_material,
-            essays: corpus.essays.into_iter().map(|(id, text, grade)| GradedEssay { id, text, grade }).collect(),
+            essays: corpus
+                .essays
+                .into_iter()
+                .map(|(id, text, grade)| GradedEssay { id, text, grade, second_grade: None })
+                .collect(),
             language: Some(Language::default()),
         }
     }
@@ -87,7 +95,8 @@ impl EssaySet {
     fn load(folder: &Path, language: Option<Language>) -> Result<Self> {
         let mut sources = EssaySources::default();
         sources.scored = vec![folder.join("essays.csv")];
-        sources.material = vec![folder.join("material.txt")];
+        sources.material = [folder.join("material.txt")].into_iter().filter(|path| path.exists()).collect();
+        let second_grades = second_grades(&folder.join("essays.csv"))?;
         let assignment = sources.read()?.records.assignments.into_values().next().unwrap_or_default();
         let mut essays = Vec::new();
         for example in &assignment.examples {
@@ -95,6 +104,7 @@ impl EssaySet {
                 id: example.id.to_string(),
                 text: example.text.to_string(),
                 grade: example.grade,
+                second_grade: second_grades.get(&*example.id).copied(),
             });
         }
         ensure!(essays.len() >= MIN_ESSAYS, "{} has fewer than {MIN_ESSAYS} graded essays", folder.display());
@@ -106,11 +116,17 @@ impl EssaySet {
         Self { material: String::new(), ..self.clone() }
     }
 
+    /// All the essays, in the random order of this seed.
+    pub(super) fn shuffled(&self, seed: u64) -> Vec<Example<'_>> {
+        let mut examples: Vec<Example<'_>> =
+            self.essays.iter().map(|essay| (Essay::new(&essay.id, &essay.text), essay.grade)).collect();
+        examples.shuffle(&mut stream(seed, 0));
+        examples
+    }
+
     /// A random split in which up to half of the essays are tested, and all the others scored.
     pub(super) fn split(&self, seed: u64) -> Split<'_> {
-        let mut tested: Vec<Example<'_>> =
-            self.essays.iter().map(|essay| (Essay::new(&essay.id, &essay.text), essay.grade)).collect();
-        tested.shuffle(&mut stream(seed, 0));
+        let mut tested = self.shuffled(seed);
         let scored = tested.split_off(MAX_TESTED.min(tested.len() / 2));
         Split { scored, tested }
     }
@@ -137,6 +153,16 @@ impl EssaySet {
         let Split { scored, tested } = self.split_with(scored_count, seed);
         self.trial(settings, &scored, &tested)
     }
+}
+
+fn second_grades(table: &Path) -> Result<HashMap<String, f64>> {
+    #[derive(Deserialize)]
+    struct Row {
+        id: String,
+        grade2: Option<f64>,
+    }
+    let rows: Vec<Row> = csv::Reader::from_path(table)?.deserialize().filter_map(Result::ok).collect();
+    Ok(rows.into_iter().filter_map(|row| Some((row.id, row.grade2?))).collect())
 }
 
 /// Calls `run` with the index of each set and the seed of each split.

@@ -24,6 +24,12 @@ pub struct Options {
     /// Time essays on the first set here, as `cargo xtask essays` takes it [default: an invented corpus]
     #[arg(long, value_name = "DIR")]
     pub(super) essays: Option<PathBuf>,
+    /// Also time the essays with this encoder
+    #[arg(long, value_name = "NAME_OR_DIR")]
+    pub(super) encoder: Option<String>,
+    /// A Python with torch and transformers, which runs the same encoder beside it
+    #[arg(long, value_name = "PROGRAM", requires = "encoder")]
+    pub(super) python: Option<PathBuf>,
     /// Each figure is the median of this many seeds
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..))]
     pub(super) seeds: u64,

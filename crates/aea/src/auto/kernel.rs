@@ -1,110 +1,119 @@
-//! The covariance of two essays' grades: a weighted sum of eight simple kernels.
+//! The covariance of two essays' grades: a weighted sum of simple kernels.
 
-use serde::{Deserialize, Serialize};
-
-use super::features::Features;
+use crate::features::Features;
 use crate::positional::saved_as_vector;
-use crate::statistics::Standardiser;
 use crate::vector::dot;
 
-/// The largest size of a feature's z-score, in standard deviations. Chosen by hand, so that no one feature decides.
-const MAX_Z_SCORE: f64 = 3.0;
-/// 2ℓ² of the radial basis function on the prior score, for a length ℓ of 1.2 standard deviations. Chosen by hand.
-const PRIOR_SCORE_BANDWIDTH: f64 = 2.9;
+/// The prior variance of a shift of all grades, in squared standard deviations: wide enough to leave it free.
+const SHIFT_VARIANCE: f64 = 1.0;
+/// 2ℓ² of the radial basis function on length, for a length ℓ of 1.2 standard deviations. Chosen by hand.
+const LENGTH_BANDWIDTH: f64 = 2.9;
 /// 2ℓ² of the radial basis function on the features: the mean squared distance between two essays' z-scores.
 const FEATURE_BANDWIDTH: f64 = 2.0 * Features::LEN as f64;
 
-/// An essay as the Gaussian processes see it, apart from its wording.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Point {
-    #[serde(rename = "features")]
-    pub z_scores: Features,
-    /// The weighted sum of the z-scores.
-    #[serde(rename = "guess")]
-    pub prior_score: f64,
-}
-
-impl Point {
-    /// Standardises an essay's features, and sums them by `weights`.
-    pub fn new(features: &Features, standardisers: &[Standardiser; Features::LEN], weights: &Features) -> Self {
-        let mut values = features.to_array();
-        for (value, standardiser) in values.iter_mut().zip(standardisers) {
-            *value = standardiser.z_score(*value).clamp(-MAX_Z_SCORE, MAX_Z_SCORE);
-        }
-        Self { z_scores: Features::from_array(values), prior_score: dot(&weights.to_array(), &values) }
-    }
-}
+/// One kernel's values of an essay with each scored essay, and last with itself.
+pub(super) type Products = Vec<f64>;
 
 /// One number for each simple kernel: its value between two essays, or its weight in the sum.
+///
+/// The *reference* is the model answer or else the material. With neither, it is everything.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct KernelTerms {
-    /// Always 1: a shift of all grades.
-    pub constant: f64,
-    /// The product of the prior scores: another slope on the prior score.
-    pub prior_score_linear: f64,
-    /// The dot product of the z-scores: other weights for the features.
+    /// The product of the lengths: another slope on length.
+    pub length_linear: f64,
+    /// A radial basis function of the lengths: a curve in place of a line.
+    pub length_rbf: f64,
+    /// The mean product of the z-scores: other weights for the features.
     pub features_linear: f64,
-    /// The dot product of the z-scores of LSA and PLSA alone.
+    /// The same, of the LSA and PLSA scores alone.
     pub topics_linear: f64,
-    /// A radial basis function of the prior scores: a curve in place of a line.
-    pub prior_score_rbf: f64,
     /// A radial basis function of the z-scores: similar essays get similar grades.
     pub features_rbf: f64,
     /// The TF-IDF cosine of words and bigrams.
     pub word_cosine: f64,
-    /// The TF-IDF cosine of character n-grams.
+    /// The TF-IDF cosine of character n-grams, which see spelling and punctuation.
     pub character_cosine: f64,
+    /// The number of character n-grams that both have. A mark is a sum over points, which a cosine would divide away.
+    pub shared_ngrams: f64,
+    /// The same, of the reference's n-grams alone.
+    pub reference_ngrams: f64,
+    /// The number of the reference's content words that both have.
+    pub reference_words: f64,
+    /// With an encoder: how alike they are in their best matches with tokens of the scored essays.
+    pub token_matches: f64,
+    /// The same, of the close matches alone.
+    pub close_token_matches: f64,
+    /// The same, with tokens of the reference.
+    pub reference_token_matches: f64,
+    /// With an encoder: how alike their mean vectors are.
+    pub mean_vector: f64,
+    /// 1 for an essay with itself: the teacher's own noise.
+    pub noise: f64,
+    /// An essay's length over the mean length, for it with itself: there is more to disagree on in a longer one.
+    pub noise_by_length: f64,
 }
 
 saved_as_vector!(KernelTerms {
-    constant,
-    prior_score_linear,
+    length_linear,
+    length_rbf,
     features_linear,
     topics_linear,
-    prior_score_rbf,
     features_rbf,
     word_cosine,
     character_cosine,
+    shared_ngrams,
+    reference_ngrams,
+    reference_words,
+    token_matches,
+    close_token_matches,
+    reference_token_matches,
+    mean_vector,
+    noise,
+    noise_by_length,
 });
 
+/// How much an essay says, in standard deviations: the mean of several measures that move together.
+fn length(z_scores: &Features) -> f64 {
+    let measures = [
+        z_scores.letters,
+        z_scores.distinct_content_letters,
+        z_scores.distinct_bigrams,
+        z_scores.distinct_unquoted_content_words,
+        z_scores.distinct_unquoted_long_words,
+        z_scores.shared_content,
+    ];
+    measures.iter().sum::<f64>() / measures.len() as f64
+}
+
 impl KernelTerms {
-    /// The simple kernels between two essays, given the cosines of their wording.
-    pub fn between(left: &Point, right: &Point, word_cosine: f64, character_cosine: f64) -> Self {
-        let left_z = left.z_scores.to_array();
-        let right_z = right.z_scores.to_array();
-        let squared_distance: f64 = left_z.iter().zip(&right_z).map(|(x, y)| (x - y) * (x - y)).sum();
-        let lsa_product = left.z_scores.lsa_score * right.z_scores.lsa_score;
-        let plsa_product = left.z_scores.plsa_score * right.z_scores.plsa_score;
+    /// The kernels on two essays' z-scores. The others are 0.
+    pub fn of_features(left: &Features, right: &Features) -> Self {
+        let left_values = left.to_array();
+        let right_values = right.to_array();
+        let squared_distance: f64 = left_values.iter().zip(&right_values).map(|(x, y)| (x - y) * (x - y)).sum();
         Self {
-            constant: 1.0,
-            prior_score_linear: left.prior_score * right.prior_score,
-            features_linear: dot(&left_z, &right_z),
-            topics_linear: lsa_product + plsa_product,
-            prior_score_rbf: (-(left.prior_score - right.prior_score).powi(2) / PRIOR_SCORE_BANDWIDTH).exp(),
+            length_linear: length(left) * length(right),
+            length_rbf: (-(length(left) - length(right)).powi(2) / LENGTH_BANDWIDTH).exp(),
+            features_linear: dot(&left_values, &right_values) / Features::LEN as f64,
+            topics_linear: (left.lsa_score * right.lsa_score + left.plsa_score * right.plsa_score) / 2.0,
             features_rbf: (-squared_distance / FEATURE_BANDWIDTH).exp(),
-            word_cosine,
-            character_cosine,
+            ..Self::default()
         }
     }
 
-    /// The simple kernels between an essay and itself.
-    pub fn with_itself(point: &Point) -> Self {
-        Self::between(point, point, 1.0, 1.0)
+    /// The covariance of two essays' grades under these weights, up to a common factor that each process learns.
+    pub fn covariance(&self, terms: &Self) -> f64 {
+        SHIFT_VARIANCE + dot(&self.to_array(), &terms.to_array())
     }
-}
 
-/// A covariance function of standardised grades, up to a common factor that each process learns.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Kernel {
-    pub weights: KernelTerms,
-    /// The variance of the teacher's own noise.
-    #[serde(rename = "noise")]
-    pub noise_variance: f64,
-}
+    /// The part of an essay's variance that is noise, under these weights.
+    pub fn noise_variance(&self, with_itself: &Self) -> f64 {
+        self.noise * with_itself.noise + self.noise_by_length * with_itself.noise_by_length
+    }
 
-impl Kernel {
-    /// The covariance of two essays' grades, without the noise.
-    pub fn covariance(&self, terms: &KernelTerms) -> f64 {
-        dot(&self.weights.to_array(), &terms.to_array())
+    /// How alike two essays are to a reader: in what they say, and a little in how long they are.
+    pub fn likeness(&self) -> f64 {
+        const LENGTH_SHARE: f64 = 0.2;
+        self.word_cosine + self.character_cosine + LENGTH_SHARE * (self.features_rbf + self.mean_vector)
     }
 }

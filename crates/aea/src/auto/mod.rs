@@ -1,185 +1,143 @@
-//! The default method, `auto`: a fixed score from an essay's features, corrected by a committee of Gaussian processes.
+//! The default method, `auto`: Gaussian processes on what an essay says, each for one kind of teacher.
 //!
-//! The *prior score* is a fixed weighted sum of the features' z-scores. With grades as z-scores too,
+//! With grades and features as z-scores, each kind of teacher has
 //!
 //! ```text
-//! grade = slope · prior score + f(essay) + noise
+//! grade = weights · features + f(essay) + noise
 //! ```
 //!
-//! where the committee learns f from the scored essays. Constants that are "chosen by hand" here and in the modules
-//! below were chosen on the three sets of essays in `docs/essay-methods.md`.
+//! with its own weights, and its own covariance for f. One kind goes mostly by how much is written, and another by which
+//! points are made. The scored essays say how likely each kind is, and so how much length counts.
 
-mod committee;
-mod features;
+mod comparison;
+mod fitted;
 mod kernel;
+mod meaning;
 mod process;
-mod reasons;
-mod tf_idf;
+mod shared_terms;
+mod tuning;
+mod unfitted;
+mod weights;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::committee::{Committee, CommitteeFit};
-use self::features::{Features, PRIOR_WEIGHTS};
-use self::kernel::{KernelTerms, Point};
-use self::reasons::reasons;
-use self::tf_idf::{TermCounts, TfIdfIndex, character_terms, word_terms};
-use crate::document_frequency::{DocumentFrequencies, Origin};
+use self::comparison::Comparer;
+use self::process::{Committee, CommitteeFit};
+pub use self::tuning::Sample;
+pub use self::weights::Weights;
+use crate::document_frequency::Origin;
+use crate::likeness::nearest;
 use crate::material::Material;
-use crate::paper::TopicModels;
+use crate::opinion::{Case, MIN_CASES, OpinionFit};
 use crate::prediction::{Fitted, Prediction};
+use crate::scorer::TrainingSet;
 use crate::statistics::{Standardiser, ratio_or_zero, sd};
 use crate::text::Word;
-use crate::{Error, Settings};
+use crate::{Encoder, Error, Settings};
 
-/// The slope of the grade on the prior score before any grade is seen, both in standard deviations. Chosen by hand.
-const PRIOR_SLOPE: f64 = 0.7;
-/// The least standard deviation that the prior score is divided by. Chosen by hand, so that the score stays small among
-/// essays that hardly differ.
-const MIN_PRIOR_SCORE_SD: f64 = 0.3;
-/// The spread that suggestions are stretched to, as a multiple of the teacher's. Chosen by hand: regression pulls
-/// toward the middle, so that nobody would get the best grade or the worst.
-const TARGET_SPREAD: f64 = 1.06;
 /// The largest factor that suggestions are stretched by. Chosen by hand: more would only enlarge noise.
 const MAX_STRETCH: f64 = 1.8;
 
 /// What `auto` learned from the scored essays.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct AutoModel {
-    #[serde(rename = "usage")]
-    frequencies: DocumentFrequencies,
-    #[serde(rename = "topics")]
-    topic_models: Option<TopicModels>,
-    #[serde(rename = "standards")]
-    feature_standardisers: [Standardiser; Features::LEN],
-    /// The weights of the features' z-scores in the prior score.
-    #[serde(rename = "weights")]
-    prior_weights: Features,
-    #[serde(rename = "points")]
-    scored_points: Vec<Point>,
-    #[serde(rename = "words")]
-    word_index: TfIdfIndex,
-    #[serde(rename = "letters")]
-    character_index: TfIdfIndex,
-    #[serde(rename = "grade")]
-    grade_standardiser: Standardiser,
-    #[serde(rename = "slope")]
-    prior_slope: f64,
+    comparer: Comparer,
     committee: Committee,
+    grade_standardiser: Standardiser,
     /// The factor by which a suggestion lies further from the mean grade than the expected grade does.
     stretch: f64,
+    /// Nothing if too few scored essays had one.
+    pub opinion: Option<OpinionFit>,
+    /// The stretch of an essay that has an opinion.
+    stretch_with_opinion: f64,
+}
+
+/// Regression pulls toward the middle, so that nobody would get the best grade or the worst. This factor undoes that.
+fn stretch(spread: f64, leave_one_out: &[f64]) -> f64 {
+    ratio_or_zero(spread, sd(leave_one_out)).clamp(1.0, MAX_STRETCH)
 }
 
 impl AutoModel {
-    /// Learns from the scored essays' screened words and their grades. The held-out grades leave one essay out at a
-    /// time.
-    pub fn fit(
-        settings: &Settings,
-        material: &Material,
-        essays: &[Vec<Word<'_>>],
-        grades: &[f64],
-    ) -> Result<Fitted<Self>, Error> {
-        let frequencies = DocumentFrequencies::new(essays);
-        let topic_models = if settings.topics { TopicModels::for_auto(settings, material, essays) } else { None };
-        let features: Vec<Features> = essays
-            .par_iter()
-            .map(|words| Features::measure(words, Origin::Scored, material, &frequencies, topic_models.as_ref()))
-            .collect();
-        let feature_standardisers = fit_standardisers(&features);
-        let prior_weights = scale_prior_weights(&features, &feature_standardisers);
-        let scored_points: Vec<Point> =
-            features.iter().map(|features| Point::new(features, &feature_standardisers, &prior_weights)).collect();
+    /// Learns from the scored essays. The held-out grades leave one essay out at a time.
+    pub fn fit(settings: &Settings, material: &Material, training: &TrainingSet<'_>) -> Result<Fitted<Self>, Error> {
+        let encoder = settings.encoder.as_deref();
+        let weights = settings.weights.unwrap_or(Weights::released(encoder.is_some()));
+        let comparer = Comparer::new(settings, material, &training.essays)?;
+        let grade_standardiser = Standardiser::fit(&training.grades);
+        let targets: Vec<f64> = training.grades.iter().map(|&grade| grade_standardiser.z_score(grade)).collect();
 
-        let word_counts: Vec<TermCounts> = essays.par_iter().map(|words| word_terms(words)).collect();
-        let character_counts: Vec<TermCounts> = essays.par_iter().map(|words| character_terms(words)).collect();
-        let word_index = TfIdfIndex::new(&word_counts);
-        let character_index = TfIdfIndex::new(&character_counts);
-        let row_of_terms = |essay: usize| {
-            let word_cosines = word_index.cosines(&word_counts[essay]);
-            let character_cosines = character_index.cosines(&character_counts[essay]);
-            terms_with_scored(&scored_points[essay], &scored_points, &word_cosines, &character_cosines)
-        };
-        let terms: Vec<Vec<KernelTerms>> = (0..essays.len()).into_par_iter().map(row_of_terms).collect();
-
-        let grade_standardiser = Standardiser::fit(grades);
-        let targets: Vec<f64> = grades.iter().map(|&grade| grade_standardiser.z_score(grade)).collect();
-        let prior_means: Vec<f64> = scored_points.iter().map(|point| PRIOR_SLOPE * point.prior_score).collect();
-        let CommitteeFit { committee, leave_one_out } =
-            Committee::fit(&terms, &targets, &prior_means).ok_or(Error::TooFewScored(essays.len()))?;
-
-        let model = Self {
-            frequencies,
-            topic_models,
-            feature_standardisers,
-            prior_weights,
-            scored_points,
-            word_index,
-            character_index,
-            grade_standardiser,
-            prior_slope: PRIOR_SLOPE,
+        let compare =
+            |essay: usize| comparer.compare(material, &training.essays[essay], Origin::Scored, essay, encoder);
+        let teachers = [&weights.teachers[..], &unfitted::teachers(material.has_model_answer())].concat();
+        let CommitteeFit { committee, leave_one_out } = Committee::fit(&teachers, &targets, compare)?;
+        let text_stretch = stretch(weights.spread, &leave_one_out);
+        let mut model = Self {
+            comparer,
             committee,
-            stretch: ratio_or_zero(TARGET_SPREAD, sd(&leave_one_out)).clamp(1.0, MAX_STRETCH),
+            grade_standardiser,
+            stretch: text_stretch,
+            opinion: None,
+            stretch_with_opinion: 1.0,
         };
-        let held_out_grades = leave_one_out.into_iter().map(|z_score| model.stretched_grade(z_score)).collect();
+        let mut held_out_grades: Vec<f64> =
+            leave_one_out.iter().map(|&z_score| model.grade_at(text_stretch * z_score)).collect();
+
+        let case = |(essay, opinion): (usize, &Option<f64>)| {
+            Some((essay, Case { opinion: (*opinion)?, predicted: leave_one_out[essay], target: targets[essay] }))
+        };
+        let (essays, cases): (Vec<usize>, Vec<Case>) = training.opinions.iter().enumerate().filter_map(case).unzip();
+        if cases.len() >= MIN_CASES {
+            let fit = OpinionFit::new(&cases);
+            let with_opinions = OpinionFit::leave_one_out(&cases);
+            // The less error is left, the less pull there is to undo.
+            model.stretch_with_opinion = 1.0 + fit.variance_share * (text_stretch - 1.0);
+            model.opinion = Some(fit);
+            for (essay, z_score) in essays.into_iter().zip(with_opinions) {
+                held_out_grades[essay] = model.grade_at(model.stretch_with_opinion * z_score);
+            }
+        }
         Ok(Fitted { model, held_out_grades })
     }
 
-    /// Predicts the grade of a new essay from its screened words.
-    ///
-    /// `scored_cases` is [`Agreement::held_out`](crate::Agreement::held_out), from which the reasons name essays.
-    pub fn predict(&self, material: &Material, words: &[Word<'_>], scored_cases: &[(String, f64, f64)]) -> Prediction {
-        let features = Features::measure(words, Origin::New, material, &self.frequencies, self.topic_models.as_ref());
-        let point = Point::new(&features, &self.feature_standardisers, &self.prior_weights);
-        let word_cosines = self.word_index.cosines(&word_terms(words));
-        let character_cosines = self.character_index.cosines(&character_terms(words));
-        let with_scored = terms_with_scored(&point, &self.scored_points, &word_cosines, &character_cosines);
+    /// Predicts the grade of a new essay from its screened words, and from someone else's mark if there is one.
+    pub fn predict(
+        &self,
+        material: &Material,
+        words: &[Word<'_>],
+        opinion: Option<f64>,
+        encoder: Option<&dyn Encoder>,
+    ) -> Result<Prediction, Error> {
+        let comparison = self.comparer.compare(material, words, Origin::New, 0, encoder)?;
+        let from_text = self.committee.predict(&comparison);
+        let mut reasons = comparison.z_scores.in_words(self.comparer.scored_z_scores());
 
-        let correction = self.committee.predict(&with_scored, &KernelTerms::with_itself(&point));
-        let z_score = self.prior_slope * point.prior_score + correction.mean;
-        let Standardiser { mean: mean_grade, sd: grade_sd } = self.grade_standardiser;
-        let expected_grade = mean_grade + grade_sd * z_score;
-        Prediction {
-            grade: self.stretched_grade(z_score),
-            score: expected_grade,
-            mean: expected_grade,
-            variance: grade_sd.powi(2) * (correction.model_variance + correction.noise_variance),
-            model_sd: grade_sd * correction.model_variance.sqrt(),
-            reasons: reasons(&point, &self.scored_points, &with_scored, scored_cases),
+        let mut predictive = from_text;
+        let mut stretch = self.stretch;
+        if let Some((fit, opinion)) = self.opinion.zip(opinion) {
+            predictive = fit.update(from_text, opinion);
+            stretch = self.stretch_with_opinion;
+            let shift = self.grade_standardiser.sd * (predictive.mean - from_text.mean);
+            reasons.push(format!("the other mark, {opinion}, moves it by {shift:+.2}"));
         }
+
+        let grade_sd = self.grade_standardiser.sd;
+        Ok(Prediction {
+            grade: self.grade_at(stretch * predictive.mean),
+            score: self.grade_at(predictive.mean),
+            mean: self.grade_at(predictive.mean),
+            variance: grade_sd.powi(2) * (predictive.model_variance + predictive.noise_variance),
+            model_sd: grade_sd * predictive.model_variance.sqrt(),
+            reasons,
+            similar: nearest(comparison.with_scored.iter().map(|terms| terms.likeness())),
+        })
     }
 
-    /// The grade to suggest for a predicted z-score, not yet rounded.
-    fn stretched_grade(&self, z_score: f64) -> f64 {
-        self.grade_standardiser.mean + self.grade_standardiser.sd * self.stretch * z_score
+    /// The name and the fingerprint of the encoder that it needs.
+    pub fn encoder(&self) -> Option<(&str, &str)> {
+        self.comparer.encoder()
     }
-}
 
-/// The mean and standard deviation of each feature among the scored essays.
-fn fit_standardisers(essays: &[Features]) -> [Standardiser; Features::LEN] {
-    std::array::from_fn(|feature| {
-        let values: Vec<f64> = essays.iter().map(|essay| essay.to_array()[feature]).collect();
-        Standardiser::fit(&values)
-    })
-}
-
-/// [`PRIOR_WEIGHTS`], scaled so that the scored essays' prior scores have a standard deviation of at most 1.
-fn scale_prior_weights(essays: &[Features], standardisers: &[Standardiser; Features::LEN]) -> Features {
-    let unscaled_scores: Vec<f64> =
-        essays.iter().map(|essay| Point::new(essay, standardisers, &PRIOR_WEIGHTS).prior_score).collect();
-    let score_sd = sd(&unscaled_scores).max(MIN_PRIOR_SCORE_SD);
-    Features::from_array(PRIOR_WEIGHTS.to_array().map(|weight| weight / score_sd))
-}
-
-/// An essay's kernel terms with each scored essay, given the cosines of its wording with each.
-fn terms_with_scored(
-    point: &Point,
-    scored_points: &[Point],
-    word_cosines: &[f64],
-    character_cosines: &[f64],
-) -> Vec<KernelTerms> {
-    let cosines = word_cosines.iter().zip(character_cosines);
-    let terms = scored_points.iter().zip(cosines).map(|(scored_point, (&word_cosine, &character_cosine))| {
-        KernelTerms::between(point, scored_point, word_cosine, character_cosine)
-    });
-    terms.collect()
+    fn grade_at(&self, z_score: f64) -> f64 {
+        self.grade_standardiser.mean + self.grade_standardiser.sd * z_score
+    }
 }

@@ -1,5 +1,6 @@
 //! The course material: what an essay quotes of it, and which of its passages it covers.
 
+mod model_answer;
 mod passages;
 mod quotations;
 mod word_weights;
@@ -9,14 +10,16 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use self::model_answer::{ModelAnswer, cut_points};
 pub use self::passages::Coverage;
-use self::passages::{Passage, cut_passages};
+use self::passages::{EssaySentence, Passage, cut_passages};
 use self::quotations::QuotationIndex;
 use self::word_weights::{Sentence, WordWeights};
 use crate::text::{self, Key, Word, content_words, tokenise};
 use crate::{Contexts, Language};
 
-/// The course material, indexed. Only its language and its paragraphs are saved; the rest is built again on reading.
+/// The course material and the model answer, indexed. Only their language and text are saved; the rest is built again
+/// on reading.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "SavedMaterial", from = "SavedMaterial")]
 pub(crate) struct Material {
@@ -26,26 +29,33 @@ pub(crate) struct Material {
     word_weights: WordWeights,
     quotations: QuotationIndex,
     passages: Vec<Passage>,
+    model_answer: Option<ModelAnswer>,
 }
 
-/// The language and the paragraphs.
-type SavedMaterial = (Language, Vec<String>);
+/// The language, the paragraphs, and the model answer's points.
+#[derive(Serialize, Deserialize)]
+struct SavedMaterial(Language, Vec<String>, #[serde(default, skip_serializing_if = "Vec::is_empty")] Vec<String>);
 
 impl From<Material> for SavedMaterial {
     fn from(material: Material) -> Self {
-        (material.language, material.paragraphs)
+        let points = material.model_answer.iter().flat_map(ModelAnswer::points).map(str::to_owned).collect();
+        Self(material.language, material.paragraphs, points)
     }
 }
 
 impl From<SavedMaterial> for Material {
-    fn from((language, paragraphs): SavedMaterial) -> Self {
-        Self::from_paragraphs(paragraphs, language)
+    fn from(SavedMaterial(language, paragraphs, points): SavedMaterial) -> Self {
+        Self { model_answer: ModelAnswer::new(points, language), ..Self::from_paragraphs(paragraphs, language) }
     }
 }
 
 impl Material {
     pub fn new(text: &str, language: Language) -> Self {
         Self::from_paragraphs(text::paragraphs(text), language)
+    }
+
+    pub fn with_model_answer(self, text: &str) -> Self {
+        Self { model_answer: ModelAnswer::new(cut_points(text), self.language), ..self }
     }
 
     fn from_paragraphs(paragraphs: Vec<String>, language: Language) -> Self {
@@ -60,12 +70,27 @@ impl Material {
             WordWeights::new(words_by_paragraph.iter().flatten(), sentences_by_paragraph.iter().flatten());
         let quotations = QuotationIndex::new(words_by_paragraph);
         let passages = cut_passages(&paragraphs, &sentences_by_paragraph, &word_weights);
-        Self { language, paragraphs, sentences_by_paragraph, word_weights, quotations, passages }
+        Self { language, paragraphs, sentences_by_paragraph, word_weights, quotations, passages, model_answer: None }
     }
 
-    /// Whether the material has a content word with this base form.
+    /// The material's paragraphs, and then the model answer's points.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.paragraphs.iter().map(String::as_str).chain(self.model_answer.iter().flat_map(ModelAnswer::points))
+    }
+
+    /// What a good answer is expected to say: the model answer's points or, with none, the material's paragraphs.
+    pub fn reference(&self) -> Vec<&str> {
+        self.texts().skip(if self.has_model_answer() { self.paragraphs.len() } else { 0 }).collect()
+    }
+
+    pub fn has_model_answer(&self) -> bool {
+        self.model_answer.is_some()
+    }
+
+    /// Whether the material or the model answer has a content word with this base form.
     pub fn contains(&self, word: Key) -> bool {
         self.word_weights.contains(word)
+            || self.model_answer.as_ref().is_some_and(|answer| answer.weights.contains(word))
     }
 
     /// The content words of each sentence, or of each paragraph.
@@ -88,20 +113,27 @@ impl Material {
         self.quotations.whole_paragraphs_in(words)
     }
 
-    /// How many sentences' worth of the material these words make up: the sum of their shares of each sentence's
+    /// How many sentences' worth of the [`reference`](Self::reference) these words make up: the sum of their shares of each sentence's
     /// weight.
     pub fn sentences_covered(&self, distinct_words: impl IntoIterator<Item = Key>) -> f64 {
-        self.word_weights.sentences_covered(distinct_words)
+        self.model_answer
+            .as_ref()
+            .map_or(&self.word_weights, |answer| &answer.weights)
+            .sentences_covered(distinct_words)
     }
 
-    /// The text of each passage that an essay can cover.
+    /// The text of each point of the model answer or, with none, of each passage that an essay can cover.
     pub fn passages(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.passages.iter().map(Passage::text)
+        self.model_answer.as_ref().map_or(&self.passages, |answer| &answer.points).iter().map(Passage::text)
     }
 
-    /// What an essay has of each passage.
-    pub fn coverage(&self, words: &[Word<'_>]) -> Vec<Coverage> {
+    /// What an essay has of each of the [`passages`](Self::passages). `words` are those of its `text` that count.
+    pub fn coverage(&self, text: &str, words: &[Word<'_>]) -> Vec<Coverage> {
+        let sentences = EssaySentence::all(text, words);
+        if let Some(answer) = &self.model_answer {
+            return answer.coverage(&sentences);
+        }
         let essay_words: BTreeSet<Key> = content_words(words).collect();
-        self.passages.iter().map(|passage| passage.coverage(&essay_words, &self.word_weights)).collect()
+        self.passages.iter().map(|passage| passage.coverage(&essay_words, &sentences, &self.word_weights)).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! The passages of the material, and whether an essay covers them. No grade depends on this.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::slice;
 
 use super::word_weights::{Sentence, WordWeights};
 use crate::sequences::tally;
 use crate::statistics::ratio_or_zero;
-use crate::text::{self, Key};
+use crate::text::{self, Key, Word, content_words};
 
 /// The number of distinct content words that a passage needs. Chosen by hand: fewer are a heading or a remark.
 const MIN_PASSAGE_WORDS: usize = 3;
@@ -27,7 +28,10 @@ const MIN_WORDS_OF_SENTENCE: usize = 3;
 /// The most words that [`Coverage`] lists as used, and as missed. Chosen by hand, for a short list.
 const LISTED_WORDS: usize = 6;
 
-/// What an essay has of one passage of the material.
+/// A longer sentence of an essay is quoted in parts. Chosen by hand, for students who write no full stops.
+const MAX_SENTENCE_WORDS: usize = 45;
+
+/// What an essay has of one passage of the material, or of one point of the model answer.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Coverage {
@@ -39,6 +43,33 @@ pub struct Coverage {
     pub used: Vec<String>,
     /// The most telling words of the passage that the essay lacks.
     pub missed: Vec<String>,
+    /// If it is covered, the bytes of the essay's sentence that has most of it.
+    pub sentence: Option<Range<usize>>,
+}
+
+/// A sentence of an essay, or a part of a very long one.
+pub(super) struct EssaySentence {
+    pub bytes: Range<usize>,
+    pub words: BTreeSet<Key>,
+}
+
+impl EssaySentence {
+    /// `words` are those of the text that count. A sentence also ends where some that do not count begin.
+    pub fn all(text: &str, words: &[Word<'_>]) -> Vec<Self> {
+        let continues = |word: &Word<'_>, next: &Word<'_>| {
+            !word.ends_sentence() && word.span().end + word.separator.len() == next.start
+        };
+        let parts = words.chunk_by(continues).flat_map(|sentence| {
+            let part_count = sentence.len().div_ceil(MAX_SENTENCE_WORDS);
+            sentence.chunks(sentence.len().div_ceil(part_count))
+        });
+        let sentence = |words: &[Word<'_>]| {
+            let end = words[words.len() - 1].span().end;
+            let stop = text[end..].chars().next().filter(|&mark| ".!?؟".contains(mark)).map_or(0, char::len_utf8);
+            Self { bytes: words[0].start..end + stop, words: content_words(words).collect() }
+        };
+        parts.map(sentence).collect()
+    }
 }
 
 /// A paragraph or a sentence of the material that an essay can cover.
@@ -47,7 +78,7 @@ pub(super) struct Passage {
     text: String,
     sentences: Vec<BTreeSet<Key>>,
     /// Its distinct content words, by falling count times weight.
-    words: Vec<Key>,
+    pub words: Vec<Key>,
 }
 
 /// The material's paragraphs without its headings, or its sentences if it has only one paragraph.
@@ -77,7 +108,7 @@ pub(super) fn cut_passages(
 }
 
 impl Passage {
-    fn new(text: &str, sentences: &[Sentence], weights: &WordWeights) -> Self {
+    pub fn new(text: &str, sentences: &[Sentence], weights: &WordWeights) -> Self {
         let mut word_counts = tally(sentences.iter().flatten().copied());
         let importance = |(word, count): &(Key, usize)| *count as f64 * weights.total([word]);
         word_counts.sort_by(|left, right| importance(right).total_cmp(&importance(left)));
@@ -99,7 +130,12 @@ impl Passage {
     }
 
     /// What an essay with these content words has of the passage.
-    pub fn coverage(&self, essay_words: &BTreeSet<Key>, weights: &WordWeights) -> Coverage {
+    pub fn coverage(
+        &self,
+        essay_words: &BTreeSet<Key>,
+        sentences: &[EssaySentence],
+        weights: &WordWeights,
+    ) -> Coverage {
         let (used, missed): (Vec<Key>, Vec<Key>) = self.words.iter().partition(|word| essay_words.contains(word));
         let share = ratio_or_zero(weights.total(&used), weights.total(&self.words));
         let covers_whole = used.len() >= MIN_WORDS_OF_PASSAGE && share >= COVERING_PASSAGE_SHARE;
@@ -107,7 +143,20 @@ impl Passage {
             covers_whole || self.sentences.iter().any(|sentence| covers_sentence(essay_words, sentence, weights));
         let spellings =
             |words: &[Key]| words.iter().take(LISTED_WORDS).map(|&word| weights.spelling(word).to_owned()).collect();
-        Coverage { is_covered, share, used: spellings(&used), missed: spellings(&missed) }
+        let sentence = self.best_sentence(sentences, weights).filter(|_| is_covered).map(|best| best.bytes.clone());
+        Coverage { is_covered, share, used: spellings(&used), missed: spellings(&missed), sentence }
+    }
+
+    /// The first of an essay's sentences that has most of its weight.
+    pub fn best_sentence<'s>(
+        &self,
+        sentences: &'s [EssaySentence],
+        weights: &WordWeights,
+    ) -> Option<&'s EssaySentence> {
+        let weight =
+            |sentence: &EssaySentence| weights.total(self.words.iter().filter(|word| sentence.words.contains(word)));
+        let weighed = sentences.iter().rev().map(|sentence| (sentence, weight(sentence)));
+        weighed.max_by(|(_, left), (_, right)| left.total_cmp(right)).map(|(sentence, _)| sentence)
     }
 }
 

@@ -100,6 +100,7 @@ impl PaperModel {
             mean: self.regression.expected_grade(score),
             variance: self.regression.residual_variance + line_variance,
             model_sd: (line_variance + disagreement_sd.powi(2)).sqrt(),
+            similar: Vec::new(),
             reasons: vec![format!(
                 "its summed similarity to the material is {score:.2}, where the scored essays have {:.2} ± {:.2}",
                 usual.mean, usual.sd

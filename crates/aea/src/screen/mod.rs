@@ -1,10 +1,11 @@
 //! Screening: which words of an essay count toward its grade, and what the teacher should look at.
 //!
 //! Words that do not count are *discounted*. The thresholds here and in the modules below were chosen by hand on the
-//! three sets of essays in `docs/essay-methods.md`. No command fits them; `cargo xtask essays DIR --beyond` measures
+//! sets of essays in `docs/essay-methods.md`. No command fits them; `cargo xtask essays DIR --beyond` measures
 //! how many honest essays they flag, and how much cheating they let through.
 
 mod finding;
+mod nonsense;
 mod off_topic;
 mod pasted;
 mod repeated;
@@ -16,6 +17,7 @@ use gradus_core::measures::lower_quantile;
 use serde::{Deserialize, Serialize};
 
 use self::finding::Finding;
+use self::nonsense::NonsenseDetector;
 use self::off_topic::OffTopicDetector;
 use self::pasted::find_pasted;
 use self::repeated::find_repeated;
@@ -25,7 +27,7 @@ use crate::material::Material;
 use crate::positional::saved_as_tuple;
 use crate::sequences::true_ranges;
 use crate::text::{Word, stop_word_share};
-use crate::{Concern, Flag};
+use crate::{Concern, Flag, Method, Settings};
 
 /// What this share of the scored essays stay within is usual for the task, and is held against nobody. Chosen by hand.
 const USUAL_QUANTILE: f64 = 0.85;
@@ -50,6 +52,9 @@ pub(crate) struct Screen {
     usual_shares: UsualShares,
     median_words: f64,
     median_stop_share: f64,
+    /// Only `auto` has one, from format 2 on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    nonsense: Option<NonsenseDetector>,
 }
 
 /// The shares of an essay's words that are usually pasted and repeated in this task.
@@ -71,7 +76,7 @@ pub(crate) struct Screened<'a> {
 
 impl Screen {
     /// Learns what is usual from the scored essays and their grades.
-    pub fn fit(material: &Material, essays: &[Vec<Word<'_>>], grades: &[f64], discount: bool) -> Self {
+    pub fn fit(material: &Material, essays: &[Vec<Word<'_>>], grades: &[f64], settings: &Settings) -> Self {
         // The teacher scores flagged essays first, and that must not make pasting usual unless it is rewarded.
         let median_grade = lower_median(grades.iter().copied());
         let better_half =
@@ -79,7 +84,9 @@ impl Screen {
         let pasted_shares = better_half().map(|words| find_pasted(material, words).discounted_share());
         let repeated_shares = better_half().map(|words| find_repeated(words).discounted_share());
         Self {
-            discount,
+            discount: settings.discount,
+            nonsense: (settings.discount && settings.method == Method::Auto)
+                .then(|| NonsenseDetector::fit(material, essays)),
             off_topic: OffTopicDetector::fit(material, essays, USUAL_QUANTILE),
             usual_shares: UsualShares {
                 pasted: lower_quantile(pasted_shares, USUAL_QUANTILE).unwrap_or_default(),
@@ -119,6 +126,11 @@ impl Screen {
         }
         let off_topic = self.off_topic.find(material, &screened.words, origin);
         screened.discount(Concern::OffTopic, off_topic);
+        // The detector has learnt a scored essay's order of words by heart.
+        if let Some(detector) = self.nonsense.as_ref().filter(|_| origin == Origin::New) {
+            let nonsense = detector.find(&screened.words);
+            screened.discount(Concern::Nonsense, nonsense);
+        }
 
         // A later search's range may reach over an earlier one's.
         merge_overlapping(&mut screened.discounted);

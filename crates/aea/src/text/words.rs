@@ -39,6 +39,16 @@ impl Word<'_> {
     pub fn span(&self) -> Range<usize> {
         self.start..self.start + self.written.len()
     }
+
+    /// In lower case and in Unicode's form NFKC, with nothing invisible.
+    pub fn normal_form(&self) -> String {
+        normal_form(self.written)
+    }
+
+    /// Whether a full stop or its like follows it, or a new line. A point within a number or an abbreviation is none.
+    pub fn ends_sentence(&self) -> bool {
+        self.separator.contains(['.', '!', '?', '؟', '\n']) && self.separator != "."
+    }
 }
 
 /// Whether a character is a soft hyphen, or a space or joiner of no width.

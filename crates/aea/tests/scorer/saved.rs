@@ -1,6 +1,10 @@
 //! Scorers that an earlier release saved.
 
-use aea::{Method, Scorer};
+use std::sync::Arc;
+
+use aea::{Essay, Method, Scorer};
+
+use crate::encoder::Thesaurus;
 
 const FORMAT_1: &str = include_str!("../fixtures/scorers-v1.json");
 
@@ -30,8 +34,22 @@ fn scorers_of_format_1_are_written_as_they_were_read() {
 }
 
 #[test]
+fn scorers_of_format_2_grade_as_they_did() {
+    let cases: Vec<SavedCase> = serde_json::from_str(include_str!("../fixtures/scorers-v2.json")).unwrap();
+    assert_eq!(cases.len(), 2);
+    for (mut scorer, essay, [grade, low, high, score]) in cases {
+        if scorer.encoder_name().is_some() {
+            scorer = scorer.with_encoder(Arc::new(Thesaurus("1"))).unwrap();
+        }
+        let suggestion = scorer.grade_all(&[Essay::new("new", &essay).with_opinion(Some(2.0))]).remove(0);
+        assert_eq!((suggestion.grade, suggestion.interval), (Some(grade), Some((low, high))));
+        assert!((suggestion.score - score).abs() < 1e-4);
+    }
+}
+
+#[test]
 fn a_later_format_is_refused() {
-    let format_2 = FORMAT_1.replace("\"format\":1", "\"format\":2");
-    let error = serde_json::from_str::<Vec<SavedCase>>(&format_2).unwrap_err();
-    assert!(error.to_string().contains("format 2"));
+    let format_3 = FORMAT_1.replace("\"format\":1", "\"format\":3");
+    let error = serde_json::from_str::<Vec<SavedCase>>(&format_3).unwrap_err();
+    assert!(error.to_string().contains("format 3"));
 }

@@ -79,6 +79,12 @@ pub struct Assignment {
     pub groups: BTreeMap<Id, Id>,
     /// The texts that essays are written about.
     pub material: Vec<Arc<str>>,
+    /// A model answer, or the points that earn marks, which the essays are held against.
+    pub model_answer: Option<Arc<str>>,
+    /// The name or the folder of the encoder that the essays are read with.
+    pub encoder: Option<String>,
+    /// Someone else's marks of the essays, on any scale, by the id of the submission or else of the example.
+    pub opinions: BTreeMap<Id, f64>,
     /// Scored essays that teach the scorer, in the order of their ids.
     pub examples: Vec<ScoredExample>,
     /// By id.
@@ -131,6 +137,9 @@ impl Assignment {
                 self.material.push(Arc::clone(text));
             }
         }
+        self.model_answer = later.model_answer.clone().or(self.model_answer.take());
+        self.encoder = later.encoder.clone().or(self.encoder.take());
+        self.opinions.extend(later.opinions.clone());
         for example in &later.examples {
             match self.examples.binary_search_by(|other| other.id.cmp(&example.id)) {
                 Ok(index) => self.examples[index] = example.clone(),

@@ -43,6 +43,7 @@ impl Course {
         let records = self.essay_records(assignment).map_err(as_refusal)?;
         let mut grading = Settings::default();
         grading.essays = settings.clone();
+        grading.load_encoder = Some(aea_encoder::load_once);
         let results = gradus_grade::grade(&records, &grading, &Run::new(settings.seed))?;
 
         let name = records.assignments.keys().next().map_or("", String::as_str);

@@ -34,6 +34,8 @@ impl AssignmentState {
         let mut imported = Assignment::new(heading.scales);
         imported.is_scale_assumed = heading.is_scale_assumed;
         imported.step = heading.step;
+        imported.model_answer.clone_from(&heading.scoring.model_answer);
+        imported.encoder.clone_from(&heading.scoring.encoder);
         Self {
             heading,
             imported: Arc::new(imported),

@@ -9,6 +9,7 @@ use gradus_core::rounding::Step;
 use gradus_store::{AssignmentKey, Decision, Entry, ImportedAssignment};
 
 use super::taken_back::TakenBack;
+use crate::scoring::Scoring;
 
 /// Which assignment each one has been joined to.
 #[derive(Clone, Debug, Default)]
@@ -49,6 +50,7 @@ pub(crate) struct Heading {
     pub is_scale_assumed: bool,
     /// It fits the teacher's scale.
     pub step: Option<f64>,
+    pub scoring: Scoring,
 }
 
 /// What is known so far of one assignment, while the entries are gone through.
@@ -60,6 +62,7 @@ struct Tally {
     is_scale_assumed: bool,
     /// `Some(None)` says not to round, whatever the whole course's step is.
     own_step: Option<Option<f64>>,
+    scoring: Scoring,
     has_work: bool,
     has_had_work: bool,
     is_removed: bool,
@@ -99,6 +102,7 @@ impl Tally {
             scales,
             is_scale_assumed: self.is_scale_assumed,
             step,
+            scoring: self.scoring,
         })
     }
 }
@@ -159,6 +163,9 @@ impl Layout {
                 let keeps_peer_scale = tally.scales.is_some_and(|old| old.peer == scales.peer);
                 tally.is_scale_assumed &= keeps_peer_scale;
                 tally.scales = Some(*scales);
+            }
+            Decision::SetScoring { model_answer, encoder, .. } => {
+                tally.scoring = Scoring { model_answer: model_answer.clone(), encoder: encoder.clone() };
             }
             Decision::Rename { name, .. } => tally.name = Some(name.clone()),
             Decision::RemoveAssignment { .. } => tally.is_removed = true,

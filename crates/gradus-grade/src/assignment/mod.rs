@@ -12,7 +12,7 @@ use gradus_core::queue::{Choice, forecast_within};
 use gradus_core::records::{Assignment, Id};
 use gradus_core::{Diagnostic, Scale, SubmissionId};
 
-pub use self::submission::{PeerReview, SubmissionRef};
+pub use self::submission::{PeerReview, ScoredEssay, SubmissionRef};
 use crate::criteria::{CriterionFit, CriterionSum};
 use crate::essays::EssayFit;
 use crate::outcome::SubmissionResult;

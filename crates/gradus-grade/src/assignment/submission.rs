@@ -1,6 +1,6 @@
 //! One submission of an assignment's result, with all that is known about it.
 
-use aea::{Coverage, Suggestion};
+use aea::{Coverage, Scorer, Similar, Suggestion, most_alike};
 use gradus_core::records::{Id, Submission, Work};
 use gradus_core::{Class, Scale, SubmissionId};
 
@@ -18,6 +18,18 @@ pub struct PeerReview<'a> {
     pub grade: f64,
     /// Its points by criterion, on one line.
     pub criteria: Option<&'a str>,
+}
+
+/// An essay that the teacher has scored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScoredEssay<'a> {
+    /// What to call it.
+    pub title: &'a str,
+    /// The teacher's grade.
+    pub grade: f64,
+    /// Empty if a scorer that was fitted earlier knows it, since that keeps no text.
+    pub text: &'a str,
 }
 
 /// One submission together with its assignment, which is the way to all else that is known about it.
@@ -124,7 +136,38 @@ impl<'a> SubmissionRef<'a> {
         }
     }
 
-    /// Each passage of the material, with what the essay has of it. It is worked out at each call, and is empty unless
+    /// The other scored essays that are most like this one, the nearest first.
+    pub fn similar(self) -> Vec<ScoredEssay<'a>> {
+        let Fitted::Text(fit) = &self.assignment.fitted else { return Vec::new() };
+        let mut essays = Vec::new();
+        for Similar { id, grade, .. } in &fit.suggestions[self.submission.index].similar {
+            let mut essay = ScoredEssay { title: id, grade: *grade, text: "" };
+            if !fit.is_scorer_given {
+                if let Some(example) = self.assignment.record.examples.iter().find(|example| *example.id == **id) {
+                    essay.text = &example.text;
+                } else if let Some(other) = self.assignment.get(id).filter(|_| *self.submission.id != **id) {
+                    essay.title = &other.submission.title;
+                    essay.text = other.work().map_or("", |work| &work.text);
+                } else {
+                    continue;
+                }
+            }
+            essays.push(essay);
+        }
+        essays
+    }
+
+    /// The essays that are still to be graded, from the one that is most like this. Scoring them in turn keeps one standard.
+    pub fn ungraded_by_likeness(self) -> Vec<Self> {
+        let text_of = |essay: Self| essay.work().map_or("", |work| &work.text);
+        let is_open = |other: &Self| !other.submission.is_teachers() && other.submission.id != self.submission.id;
+        let others: Vec<Self> = self.assignment.queue().map(|queued| queued.work).filter(is_open).collect();
+        let texts: Vec<&str> = others.iter().copied().map(text_of).collect();
+        let language = self.assignment.scorer().map(Scorer::language).unwrap_or_default();
+        most_alike(text_of(self), &texts, language).into_iter().map(|index| others[index]).collect()
+    }
+
+    /// Each point of the model answer or passage of the material, with what the essay has of it. It is worked out at each call, and is empty unless
     /// the scorer could grade the essay.
     pub fn coverage(self) -> Vec<(&'a str, Coverage)> {
         let is_scored = self.suggestion().is_some_and(|suggestion| suggestion.grade.is_some());

@@ -5,6 +5,7 @@ mod collection;
 mod document;
 mod errors;
 mod names;
+mod opinions;
 mod owners;
 mod pdf;
 mod pdf_text;

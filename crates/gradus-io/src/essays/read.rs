@@ -59,8 +59,25 @@ impl EssaySources {
         assignment.examples = give_grades(scored, &mut essays, &mut findings);
         self.join_to_known_people(&mut essays, &mut findings);
         assignment.material = texts_of(documents.material, &self.material, &mut findings);
+        assignment.model_answer = self.read_model_answer(&mut findings);
+        let is_known =
+            |id: &str| essays.contains_key(id) || assignment.examples.iter().any(|example| &*example.id == id);
+        assignment.opinions = self.read_opinions(is_known, &mut findings);
+
         let used = essays.len() + assignment.examples.len();
         Ok(Reading { records: records_of(assignment, essays), diagnostics: findings.finish()?, used })
+    }
+
+    fn read_model_answer(&self, findings: &mut Findings) -> Option<Arc<str>> {
+        let path = self.model_answer.as_ref()?;
+        let text = Member::of_file(path, String::new(), &self.held).text.and_then(|text| {
+            let empty = || {
+                Diagnostic::error(Kind::Missing, "the model answer is empty")
+                    .with_advice("write it, or leave the file out")
+            };
+            text.contains(char::is_alphanumeric).then(|| text.trim().into()).ok_or_else(empty)
+        });
+        findings.check(text.map_err(|error| error.at(in_file(path))))
     }
 
     /// A platform's zip goes by names, where its reviews may go by addresses.
@@ -118,7 +135,8 @@ impl EssaySources {
         // The material and the scores may lie in the essays' folder.
         for members in &mut documents.essays {
             members.retain(|member| {
-                !self.material.iter().chain(&self.scored).any(|path| is_same_file(path, &member.path))
+                let others = self.material.iter().chain(&self.scored);
+                !others.chain(&self.model_answer).chain(&self.opinion).any(|path| is_same_file(path, &member.path))
             });
         }
         for path in &self.material {

@@ -20,7 +20,11 @@ pub struct EssaySources {
     pub scored: Vec<PathBuf>,
     /// Documents, or folders or zips of them.
     pub material: Vec<PathBuf>,
-    /// Which column is which: `id`, `text` or `grade`, and its header in the file.
+    /// A document with a model answer, or with the points that earn marks.
+    pub model_answer: Option<PathBuf>,
+    /// A table of `id,grade` with someone else's marks, on any scale. Several marks of one essay are averaged.
+    pub opinion: Option<PathBuf>,
+    /// Which column is which: `id`, `text`, `grade` or `opinion`, and its header in the file.
     pub columns: Vec<(String, String)>,
     /// Each file's own sheet, columns and members. They outrank `columns`.
     pub file_options: BTreeMap<PathBuf, FileOptions>,
@@ -36,7 +40,7 @@ pub struct EssaySources {
 
 impl EssaySources {
     pub(super) fn options_for(&self, path: &Path) -> ReadOptions {
-        ReadOptions { columns: self.columns.clone(), ..ReadOptions::default() }
-            .overridden_by(self.file_options.get(path))
+        let columns = self.columns.iter().filter(|(name, _)| name != "opinion").cloned().collect();
+        ReadOptions { columns, ..ReadOptions::default() }.overridden_by(self.file_options.get(path))
     }
 }

@@ -17,7 +17,7 @@ use crate::schema::{ADDRESS, COMMENT, GRADE, NAME, Schema};
 pub(crate) const ID: &[&str] =
     &["id", "essay_id", "submission", "student", "author", "name", "full_name", "username", "email", "email_address"];
 const TEXT: &[&str] = &["text", "essay", "answer", "response", "body", "full_text", "essay_text", "online_text"];
-const TOLERATED: &[&str] =
+pub(super) const TOLERATED: &[&str] =
     &["grade", "assignment", "low", "high", "flags", "reason", "evidence", "reasons", "out_of", "participants"];
 /// The sources in gradus's own table of grades that are not the teacher.
 const OTHER_SOURCES: [&str; 3] = ["model", "published", "none"];

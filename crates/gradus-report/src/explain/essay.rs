@@ -3,7 +3,7 @@
 use gradus_grade::{Source, SubmissionRef};
 
 use super::{Audience, heading};
-use crate::essay_view::EssayView;
+use crate::essay_view::{EssayView, MAX_LISTED_PASSAGES, Passage};
 
 /// A student's text names no other student, and accuses nobody.
 pub(super) fn lines(work: SubmissionRef<'_>, audience: Audience) -> Vec<String> {
@@ -16,7 +16,9 @@ pub(super) fn lines(work: SubmissionRef<'_>, audience: Audience) -> Vec<String> 
                 .to_owned(),
         );
         if !view.discounted.is_empty() {
-            lines.push("Some text that was quoted, repeated or off the topic did not count.".to_owned());
+            lines.push(
+                "Some text that was quoted, repeated, off the topic or not in sentences did not count.".to_owned(),
+            );
         }
     }
     if audience == Audience::Teacher {
@@ -26,10 +28,30 @@ pub(super) fn lines(work: SubmissionRef<'_>, audience: Audience) -> Vec<String> 
             lines.push(format!("What the scorer saw: {}.", view.reasons.join("; ")));
         }
     }
-    for passage in &view.passages {
-        let status = if passage.is_covered() { "is covered, with" } else { "seems to be missing, which has" };
-        let words = passage.words.join(", ");
-        lines.push(format!("Passage {} of the material {status} the words {words}.", passage.number));
+    lines.extend(feedback(&view));
+    lines
+}
+
+/// What was found, in the student's own sentences, and then what was not.
+fn feedback(view: &EssayView<'_>) -> Vec<String> {
+    if view.passages.is_empty() {
+        return Vec::new();
     }
+    let (made, missing): (Vec<&Passage<'_>>, Vec<&Passage<'_>>) =
+        view.passages.iter().partition(|passage| passage.is_covered());
+    let whole = if view.has_model_answer { "points of the model answer" } else { "passages of the material" };
+    let mut lines = vec![format!(
+        "The essay seems to take up {} of the {} {whole}. This goes by the words, so it can miss what is said in other \
+         words, and cannot tell whether it is said rightly.",
+        made.len(),
+        view.passages.len()
+    )];
+    for passage in made.into_iter().take(MAX_LISTED_PASSAGES) {
+        let sentence = passage.sentence.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        lines.push(format!("Taken up: “{}” The essay says: “{sentence}”", view.name_of(passage)));
+    }
+    lines.extend(
+        missing.into_iter().take(MAX_LISTED_PASSAGES).map(|passage| format!("Not found: “{}”", view.name_of(passage))),
+    );
     lines
 }

@@ -35,6 +35,7 @@ enum Kind {
     Publish,
     SetStep,
     SetScales,
+    SetScoring,
     Rename,
     Join,
     RemoveAssignment,
@@ -124,6 +125,11 @@ impl<'a> Columns<'a> {
                 peer_scale: Some(scales.peer),
                 teacher_scale: Some(scales.teacher),
                 ..Self::new(Kind::SetScales, *assignment)
+            },
+            Decision::SetScoring { assignment, model_answer, encoder } => Self {
+                comment: model_answer.as_deref(),
+                name: encoder.as_deref(),
+                ..Self::new(Kind::SetScoring, *assignment)
             },
             Decision::Rename { assignment, name } => Self { name: Some(name), ..Self::new(Kind::Rename, *assignment) },
             Decision::Join { assignment, into } => {
@@ -241,6 +247,11 @@ pub(super) fn read(connection: &Connection, row: &Row<'_>) -> Result<Decision> {
         Kind::SetScales => Decision::SetScales {
             assignment: assignment()?,
             scales: columns::scales(row, "")?.ok_or_else(|| lacks("scales"))?,
+        },
+        Kind::SetScoring => Decision::SetScoring {
+            assignment: assignment()?,
+            model_answer: row.get("comment")?,
+            encoder: row.get("name")?,
         },
         Kind::Rename => Decision::Rename { assignment: assignment()?, name: row.get("name")? },
         Kind::Join => Decision::Join { assignment: assignment()?, into: AssignmentKey(row.get("joined_into")?) },

@@ -1,5 +1,6 @@
 //! The Settings tab: an assignment's name and scales, and joining or removing it.
 
+use aea_encoder::{Hub, SUGGESTED, Suggested};
 use askama::Template;
 use axum::response::Response;
 use gradus_core::Scales;
@@ -28,6 +29,27 @@ impl SettingsPage<'_> {
     fn value(&self, field: &str, present: impl ToString) -> String {
         self.request.optional(field).map_or_else(|| present.to_string(), str::to_owned)
     }
+
+    fn model_answer(&self) -> String {
+        self.value("model-answer", self.assignment.scoring.model_answer.as_deref().unwrap_or_default())
+    }
+
+    /// Each encoder that can be chosen, none too: its name, and its label.
+    fn encoders(&self) -> Vec<(&str, String)> {
+        let mut encoders = vec![("", "None: go by the words".to_owned())];
+        for Suggested { name, languages, megabytes, .. } in SUGGESTED {
+            let is_here = Hub::from_environment().find(name).is_ok();
+            let whereabouts = if is_here { "on this computer".to_owned() } else { format!("downloads {megabytes} MB") };
+            encoders.push((name, format!("{languages}: {name} ({whereabouts})")));
+        }
+        let own = self.assignment.scoring.encoder.as_deref().filter(|own| encoders.iter().all(|(name, _)| name != own));
+        encoders.extend(own.map(|own| (own, own.to_owned())));
+        encoders
+    }
+
+    fn is_chosen(&self, encoder: &str) -> bool {
+        self.value("encoder", self.assignment.scoring.encoder.as_deref().unwrap_or_default()) == encoder
+    }
 }
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
@@ -53,7 +75,7 @@ fn proposal(plan: Plan, assignment: &str) -> Proposal {
     }
 }
 
-fn settings_url(assignment: &str) -> Url {
+pub(super) fn settings_url(assignment: &str) -> Url {
     Url::new("settings").with("a", assignment)
 }
 

@@ -18,6 +18,7 @@ pub mod log;
 pub mod platform;
 pub mod publish;
 pub mod queue;
+pub mod scoring;
 pub mod staff;
 pub mod student;
 pub mod take_back;

@@ -2,11 +2,12 @@
 
 use askama::Template;
 use axum::response::Response;
-use gradus_grade::{AssignmentResult, Basis, SubmissionRef, SubmissionResult};
+use gradus_grade::{AssignmentResult, Basis, ScoredEssay, SubmissionRef, SubmissionResult};
 use gradus_report::plot::{Panel, Series, figure};
 
 use super::attachment::ShownWork;
 use super::grade_form::{self, GradeForm};
+use super::turn::Order;
 use super::{class, empty, turn};
 use crate::display;
 use crate::http_error::{HttpError, HttpResult};
@@ -23,7 +24,7 @@ struct QueuePage<'a> {
     assignment: &'a AssignmentResult,
     /// The submission to grade, unless none is left.
     work: Option<Work<'a>>,
-    skipped: Vec<&'a str>,
+    order: Order<'a>,
     /// Whether all the work that is left is on others' screens.
     is_rest_taken: bool,
     graded_count: usize,
@@ -40,11 +41,19 @@ struct Work<'a> {
     /// Another marker who has it on screen.
     holder: Option<String>,
     form: GradeForm,
+    /// For the teacher alone, who may open them.
+    similar: Vec<ScoredEssay<'a>>,
 }
 
 impl QueuePage<'_> {
     fn skip_url(&self, submission: &str) -> Url {
-        queue_url(self.layout, &self.skipped).with("skip", submission)
+        self.order.url(self.layout).with("skip", submission)
+    }
+
+    /// This work again, with like answers after it or in the usual order.
+    fn switch_url(&self, submission: &str) -> Url {
+        let like = self.order.like.xor(Some(submission));
+        Order { like, skipped: self.order.skipped.clone() }.url(self.layout).with("s", submission)
     }
 }
 
@@ -52,8 +61,8 @@ impl QueuePage<'_> {
 /// Forward and a reload always show the same student.
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let mut layout = state.layout(request, Some(Tab::Queue), Wait::Unnoticed)?;
-    let skipped = request.values("skip");
-    layout.undo_origin = Some(queue_url(&layout, &skipped).with("s", request.submission()));
+    let order = Order::of(request);
+    layout.undo_origin = Some(order.url(&layout).with("s", request.submission()));
     let layout = &layout;
     if !layout.has_assignments() && request.assistant.is_some() {
         return Err(HttpError::not_found("the course has no work to grade yet"));
@@ -63,10 +72,10 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     }
     let assignment = layout.assignment()?;
 
-    let progress = turn::find(state, request, assignment, &skipped)?;
+    let progress = turn::find(state, request, assignment, &order)?;
     let shown = match (request.submission(), progress.next) {
         ("", Some(next)) if request.failure.is_none() => {
-            let url = queue_url(layout, &skipped).with("s", &next.submission.id);
+            let url = order.url(layout).with("s", &next.submission.id);
             return Ok(url.with("done", request.text("done")).redirect());
         }
         ("", next) => next,
@@ -78,7 +87,7 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
         layout,
         assignment,
         work,
-        skipped,
+        order,
         graded_count: progress.graded_count,
         is_rest_taken: progress.is_any_taken,
         slips: if request.assistant.is_none() { class::slips(assignment) } else { Vec::new() },
@@ -89,7 +98,9 @@ pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
 /// Saves a grade, reveals what the peers and the model gave, and leads to the next submission.
 pub fn grade(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     let layout = &state.layout(request, Some(Tab::Queue), Wait::Never)?;
-    let url = queue_url(layout, &request.values("skip"));
+    let mut order = Order::of(request);
+    order.like = order.like.and(Some(request.submission()));
+    let url = order.url(layout);
     let mut notice = grade_form::save(state, request, layout, url.clone())?;
     if let Some(work) = layout.assignment()?.get(request.submission()) {
         if work.peer_grades().len() > 0 {
@@ -103,15 +114,11 @@ pub fn grade(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     Ok(state.redirect(url, notice))
 }
 
-/// The URL of whichever submission comes next, leaving out those that were skipped.
-fn queue_url(layout: &Layout, skipped: &[&str]) -> Url {
-    skipped.iter().fold(layout.url("queue"), |url, submission| url.with("skip", submission))
-}
-
 fn work<'a>(state: &AppState, request: &Request, layout: &Layout, shown: SubmissionRef<'a>) -> HttpResult<Work<'a>> {
     let form = GradeForm::new(state, request, layout, "grade", shown)?;
     let holder = turn::take(state, request, shown);
-    Ok(Work { submission: shown.submission, content: ShownWork::new(state, shown), holder, form })
+    let similar = if request.assistant.is_none() { shown.similar() } else { Vec::new() };
+    Ok(Work { submission: shown.submission, content: ShownWork::new(state, shown), holder, form, similar })
 }
 
 /// The expected error against the number of the teacher's grades: so far, and as forecast.

@@ -5,12 +5,33 @@ use gradus_course::{Assistant, Course};
 use gradus_grade::{AssignmentResult, SubmissionRef};
 
 use crate::http_error::HttpResult;
+use crate::layout::Layout;
 use crate::refit::graded_count;
 use crate::request::Request;
 use crate::state::AppState;
+use crate::url::Url;
 
 /// One in this many of a second marker's turns is work that another has graded.
 const SECOND_MARK_EVERY: usize = 5;
+
+/// How a marker departs from the queue's order. It lives in the URL, so each tab has its own.
+pub(super) struct Order<'a> {
+    pub skipped: Vec<&'a str>,
+    /// The essay that the next one is to be most like.
+    pub like: Option<&'a str>,
+}
+
+impl<'a> Order<'a> {
+    pub fn of(request: &'a Request) -> Self {
+        Self { skipped: request.values("skip"), like: request.optional("like") }
+    }
+
+    /// The URL of whichever submission comes next.
+    pub fn url(&self, layout: &Layout) -> Url {
+        let url = self.skipped.iter().fold(layout.url("queue"), |url, submission| url.with("skip", submission));
+        url.with("like", self.like.unwrap_or_default())
+    }
+}
 
 /// Where a marker is in the queue.
 pub(super) struct Turn<'a> {
@@ -30,20 +51,25 @@ pub(super) fn find<'a>(
     state: &AppState,
     request: &Request,
     assignment: &'a AssignmentResult,
-    skipped: &[&str],
+    order: &Order<'_>,
 ) -> HttpResult<Turn<'a>> {
+    let skipped = &order.skipped;
+    // A page that names its work needs no likeness, which takes time.
+    let like = order.like.filter(|_| request.submission().is_empty()).and_then(|id| assignment.get(id));
+    let in_turn = like
+        .map_or_else(|| assignment.queue().map(|queued| queued.work).collect(), SubmissionRef::ungraded_by_likeness);
     let course = state.course();
     let mut claims = state.claims.lock();
     let mut turn = Turn { next: None, graded_count: graded_count(assignment), is_any_taken: false };
     let is_taken = |id: &str| claims.other_holder(marker(request), &assignment.name, id).is_some();
-    for queued in assignment.queue() {
-        let id = &*queued.work.submission.id;
+    for work in in_turn {
+        let id = &*work.submission.id;
         if course.own_grade(&assignment.name, id)?.is_some() {
             turn.graded_count += 1;
         } else if is_taken(id) {
             turn.is_any_taken = true;
         } else if !skipped.contains(&id) {
-            turn.next = Some(queued.work);
+            turn.next = Some(work);
             break;
         }
     }

@@ -27,6 +27,18 @@ pub struct EssayArgs {
     /// What the essays are about. All methods but auto need it
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub material: Vec<PathBuf>,
+    /// A model answer, or the points that earn marks, one to a line
+    #[arg(long, value_name = "FILE")]
+    pub model_answer: Option<PathBuf>,
+
+    /// Someone else's marks, on any scale: id,grade. Your own grades show how far to believe them
+    #[arg(long, value_name = "FILE")]
+    pub opinion: Option<PathBuf>,
+
+    /// Read meaning with a pretrained model, such as intfloat/e5-small-v2. It is downloaded once, and runs here
+    #[arg(long, value_name = "NAME_OR_DIR")]
+    pub encoder: Option<String>,
+
     /// auto agrees best with teachers; the others are the paper's
     #[arg(long, default_value_t, ignore_case = true, value_parser = values::essay_method())]
     pub method: Method,
@@ -34,7 +46,7 @@ pub struct EssayArgs {
     #[arg(long, value_name = "CODE")]
     pub language: Option<Language>,
     /// Grade with the scorer.json of an earlier run
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["material", "method", "language", "step", "paragraphs", "dimension"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["material", "model_answer", "method", "language", "step", "paragraphs", "dimension"])]
     pub scorer: Option<PathBuf>,
     /// The lowest and the highest grade [default: those that you gave]
     #[arg(long, value_name = "MIN..MAX", allow_hyphen_values = true)]
@@ -46,7 +58,7 @@ pub struct EssayArgs {
     #[arg(long, value_name = "WORDS")]
     pub labels: Option<Labels>,
     /// Which column is which, as in text=Answer; may be repeated
-    #[arg(long, value_name = "NAME=HEADER", value_parser = |text: &str| values::column(text, &["id", "text", "grade"]))]
+    #[arg(long, value_name = "NAME=HEADER", value_parser = |text: &str| values::column(text, &["id", "text", "grade", "opinion"]))]
     pub column: Vec<(String, String)>,
     /// The sheet with the essays, in a workbook that has several
     #[arg(long, value_name = "NAME")]
@@ -63,6 +75,10 @@ pub struct EssayArgs {
     /// How many essays to name for you to score next
     #[arg(long, default_value_t = 10, value_name = "N")]
     pub next: usize,
+    /// Name the essays that are most like this one, to score them one after another
+    #[arg(long, value_name = "ID")]
+    pub like: Option<String>,
+
     /// Also write grades.csv, reviews.csv, next.csv, report.html and scorer.json here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -74,6 +90,6 @@ pub struct EssayArgs {
 impl EssayArgs {
     /// Every file or folder of essays, grades or material.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.essays.iter().chain(&self.scored).chain(&self.material)
+        self.essays.iter().chain(&self.scored).chain(&self.material).chain(&self.model_answer).chain(&self.opinion)
     }
 }

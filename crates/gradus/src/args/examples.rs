@@ -40,6 +40,7 @@ pub const EVALUATE: &str = "Example:
 
 pub const ESSAYS: &str = "Examples:
   gradus essays grade submissions.zip --scored mine.csv --material chapter3.pdf --out essays
+  gradus essays grade answers.csv --scored mine.csv --model-answer points.txt --encoder intfloat/e5-small-v2
   gradus essays grade late.docx --scorer essays/scorer.json";
 
 pub const SERVE: &str = "Examples:

@@ -5,7 +5,8 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use aea::{Contexts, Scorer};
+use aea::{Contexts, Method, Scorer};
+use gradus_core::diagnostic::quoted;
 use gradus_core::{Diagnostic, Run};
 use gradus_course::Course;
 use gradus_grade::{AssignmentResult, Results, Settings, Verdict, grade};
@@ -16,8 +17,8 @@ use crate::args::{EssayArgs, Format, GlobalArgs};
 use crate::failure::Failure;
 use crate::files::{create_folder, refuse_to_overwrite, save_bytes, save_table, save_with};
 use crate::input::report_reading;
-use crate::stderr;
 use crate::stdout::{print_columns, print_table};
+use crate::{encoder, stderr};
 
 /// The files that `--out` writes.
 const OUTPUTS: [&str; 5] = ["grades.csv", "reviews.csv", "next.csv", "report.html", "scorer.json"];
@@ -35,6 +36,7 @@ pub fn run(args: &EssayArgs, global: &GlobalArgs) -> Result<(), Failure> {
     if let Verdict::NoScorer(error) = &essays.verdict {
         return Err(error.clone().into());
     }
+    let next = to_score_next(args, essays)?;
     if let Some(folder) = &args.out {
         save_results(folder, args, &results, essays, &reading.diagnostics)?;
     }
@@ -46,7 +48,7 @@ pub fn run(args: &EssayArgs, global: &GlobalArgs) -> Result<(), Failure> {
     } else {
         print_table(&grades, global.format)?;
     }
-    report_scorer(args, essays);
+    report_scorer(args, essays, &next);
     Ok(())
 }
 
@@ -66,8 +68,43 @@ fn settings(args: &EssayArgs) -> Result<Settings, Failure> {
     settings.essays.scale = args.scale.map(|scale| (scale.min(), scale.max()));
     settings.essays.step = args.step;
     settings.essays.contexts = if args.paragraphs { Contexts::Paragraphs } else { Contexts::Sentences };
-    settings.scorer = args.scorer.as_deref().map(read_scorer).transpose()?.map(Arc::new);
+    settings.load_encoder = Some(aea_encoder::load_once);
+    if args.method != Method::Auto && (args.encoder.is_some() || args.opinion.is_some()) {
+        return Err(Failure::Input(format!("{} takes no --encoder and no --opinion: use --method auto", args.method)));
+    }
+    match &args.scorer {
+        Some(path) => settings.scorer = Some(Arc::new(equip(read_scorer(path)?, args)?)),
+        None => settings.essays.encoder = args.encoder.as_deref().map(encoder::fetch).transpose()?,
+    }
     Ok(settings)
+}
+
+/// Gives a saved scorer its encoder. A name in a file is no request to download anything.
+fn equip(scorer: Scorer, args: &EssayArgs) -> Result<Scorer, Failure> {
+    let encoder = match (&args.encoder, scorer.encoder_name()) {
+        (Some(_), None) => {
+            return Err(Failure::Input("the scorer was fitted with no encoder: leave out --encoder".to_owned()));
+        }
+        (Some(asked_for), Some(_)) => encoder::fetch(asked_for)?,
+        (None, Some(own)) => aea_encoder::load_once(own).map_err(|error| {
+            Failure::Input(format!("the scorer needs its encoder, but {error}. --encoder NAME_OR_DIR does either"))
+        })?,
+        (None, None) => return Ok(scorer),
+    };
+    Ok(scorer.with_encoder(encoder)?)
+}
+
+/// The essays to score next: the most telling ones, or those that are most like the one that is named.
+fn to_score_next<'a>(args: &EssayArgs, essays: &'a AssignmentResult) -> Result<Vec<&'a str>, Failure> {
+    let in_turn = match &args.like {
+        Some(id) => {
+            let unknown =
+                || Failure::Input(format!("no essay has the id {}: give --like one from the table", quoted(id)));
+            essays.get(id).ok_or_else(unknown)?.ungraded_by_likeness()
+        }
+        None => essays.queue().map(|queued| queued.work).collect(),
+    };
+    Ok(in_turn.into_iter().take(args.next).map(|work| work.submission.name_or_id()).collect())
 }
 
 fn read_course(args: &EssayArgs, folder: &Path) -> Result<Reading, Failure> {
@@ -89,6 +126,8 @@ fn read_files(args: &EssayArgs) -> Result<Reading, Failure> {
     sources.essays = args.essays.clone();
     sources.scored = args.scored.clone();
     sources.material = args.material.clone();
+    sources.model_answer = args.model_answer.clone();
+    sources.opinion = args.opinion.clone();
     sources.columns = args.column.clone();
     sources.scale = args.scale;
     sources.labels = args.labels.clone();
@@ -142,12 +181,16 @@ fn save_results(
 }
 
 /// Says how the scorer was made, what to score next, and whether its suggestions can be trusted.
-fn report_scorer(args: &EssayArgs, essays: &AssignmentResult) {
+fn report_scorer(args: &EssayArgs, essays: &AssignmentResult, next: &[&str]) {
     if let Some(scorer) = essays.scorer() {
         stderr::note(scorer_description(scorer));
+        match (args.opinion.is_some(), scorer.opinion().is_some()) {
+            (true, false) => stderr::warning("--opinion is not used: too few of the scored essays have a mark in it"),
+            (false, true) => stderr::warning("the scorer was fitted with other marks, and does better with --opinion"),
+            _ => {}
+        }
     }
     stderr::warnings(&essays.diagnostics);
-    let next: Vec<&str> = essays.queue().take(args.next).map(|queued| queued.work.submission.name_or_id()).collect();
     if !next.is_empty() {
         stderr::labelled("score next", next.join(", "));
     }

@@ -70,7 +70,7 @@ fn every_method_gives_the_same_bytes_whatever_the_threads_and_again_when_saved()
         assert_eq!(sandbox.ok(&format!("{GRADE} --method {method} --threads 3")).out, output.out);
         assert_eq!(sandbox.ok("essays grade essays.csv --scorer out/scorer.json").out, output.out);
     }
-    sandbox.write("out/scorer.json", &sandbox.read("out/scorer.json").replace("\"format\":1", "\"format\":7"));
+    sandbox.write("out/scorer.json", &sandbox.read("out/scorer.json").replace("\"format\":2", "\"format\":7"));
     sandbox.refuses("essays grade essays.csv --scorer out/scorer.json", &["format 7", "upgrade"]);
     sandbox.refuses("essays grade essays.csv --scored scored.csv --method lsa", &["needs course material"]);
     sandbox.refuses(&format!("{GRADE} --scale 0..3"), &["scored.csv, row", "outside 0..3"]);

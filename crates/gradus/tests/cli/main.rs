@@ -1,6 +1,7 @@
 //! The command and its page, run as a teacher runs them.
 
 mod commands;
+mod essay_content;
 mod essays;
 mod exports;
 mod formats;

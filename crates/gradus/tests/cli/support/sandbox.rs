@@ -74,6 +74,10 @@ impl Sandbox {
         command.current_dir(self.0.path()).args(line.split_whitespace());
         // No test may use the token or the keyring of whoever runs it.
         command.env_remove("GRADUS_TOKEN").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        // Vectors are cached in the sandbox, and the encoders stay where they are, so that each is downloaded once.
+        command
+            .env("HF_HUB_CACHE", aea_encoder::Hub::from_environment().cache)
+            .env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

@@ -15,22 +15,22 @@ use crate::text::{Key, Word, base_bigrams, hash_bytes};
 const CHARACTER_NGRAM_LENGTHS: RangeInclusive<usize> = 2..=4;
 
 /// A word, a bigram or a character n-gram, as a short hash. Among 2³² terms, a clash is too rare to matter.
-type Term = u32;
+pub(crate) type Term = u32;
 /// An essay's distinct terms, each with its count.
-pub(super) type TermCounts = Vec<(Term, usize)>;
+pub(crate) type TermCounts = Vec<(Term, usize)>;
 
-fn term_of(key: Key) -> Term {
+pub(crate) fn term_of(key: Key) -> Term {
     (key ^ (key >> 32)) as Term
 }
 
 /// An essay's base forms, and its bigrams of them.
-pub(super) fn word_terms(words: &[Word<'_>]) -> TermCounts {
+pub(crate) fn word_terms(words: &[Word<'_>]) -> TermCounts {
     let unigrams = words.iter().map(|word| word.base);
     tally(unigrams.chain(base_bigrams(words)).map(term_of))
 }
 
 /// An essay's character n-grams, which see spelling, capitals and punctuation.
-pub(super) fn character_terms(words: &[Word<'_>]) -> TermCounts {
+pub(crate) fn character_terms(words: &[Word<'_>]) -> TermCounts {
     let text = plain_text(words);
     let boundaries: Vec<usize> = text.char_indices().map(|(byte, _character)| byte).chain([text.len()]).collect();
     let ngram_bytes = CHARACTER_NGRAM_LENGTHS
@@ -50,7 +50,7 @@ fn plain_text(words: &[Word<'_>]) -> String {
 
 /// An inverted index of the scored essays' TF-IDF vectors, each of length 1.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct TfIdfIndex {
+pub(crate) struct TfIdfIndex {
     #[serde(rename = "essays")]
     essay_count: u16,
     postings: FnvHashMap<Term, Vec<Posting>>,
@@ -66,15 +66,17 @@ saved_as_tuple!(Posting { essay, weight });
 
 impl TfIdfIndex {
     pub fn new(essays: &[TermCounts]) -> Self {
-        let once_per_essay = essays.iter().flatten().map(|&(term, _count)| term);
-        let document_frequencies: FnvHashMap<Term, usize> = tally(once_per_essay).into_iter().collect();
+        let mut document_frequencies: FnvHashMap<Term, usize> = FnvHashMap::default();
+        essays.iter().flatten().for_each(|&(term, _count)| *document_frequencies.entry(term).or_default() += 1);
         let mut index = Self { essay_count: essays.len() as u16, postings: FnvHashMap::default() };
         for (terms, essay) in essays.iter().zip(0..) {
             let weights: Vec<f64> =
                 terms.iter().map(|(term, count)| index.tf_idf(*count, document_frequencies[term])).collect();
             let norm = weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt();
             for (&(term, _count), weight) in terms.iter().zip(weights) {
-                index.postings.entry(term).or_default().push(Posting { essay, weight: (weight / norm) as f32 });
+                let postings =
+                    index.postings.entry(term).or_insert_with(|| Vec::with_capacity(document_frequencies[&term]));
+                postings.push(Posting { essay, weight: (weight / norm) as f32 });
             }
         }
         index
@@ -90,13 +92,18 @@ impl TfIdfIndex {
 
     /// The cosine of an essay with each scored essay.
     pub fn cosines(&self, terms: &TermCounts) -> Vec<f64> {
+        self.cosines_from(0, terms)
+    }
+
+    /// The same, but 0 for the scored essays before the one with the index `first`.
+    pub fn cosines_from(&self, first: usize, terms: &TermCounts) -> Vec<f64> {
         let mut dot_products = vec![0.0; self.essay_count.into()];
         let mut squared_norm = 0.0;
         for (term, count) in terms {
             let postings = self.postings.get(term).map(Vec::as_slice).unwrap_or_default();
             let weight = self.tf_idf(*count, postings.len());
             squared_norm += weight * weight;
-            for posting in postings {
+            for posting in postings.iter().rev().take_while(|posting| usize::from(posting.essay) >= first) {
                 // A damaged saved scorer may name an essay that it does not have.
                 if let Some(dot_product) = dot_products.get_mut(usize::from(posting.essay)) {
                     *dot_product += weight * f64::from(posting.weight);

@@ -1,11 +1,11 @@
-//! The features of an essay, and what each is worth before any grade is known.
+//! The features of an essay.
 
 use crate::document_frequency::{DocumentFrequencies, Origin};
 use crate::material::Material;
 use crate::paper::TopicModels;
 use crate::positional::saved_as_vector;
 use crate::sequences::{tally, true_ranges};
-use crate::statistics::{mean_or_zero, share};
+use crate::statistics::{Standardiser, mean_or_zero, share};
 use crate::text::{Key, Word, base_bigrams, content_words, stop_word_share};
 
 /// The number of letters from which a word is long. Chosen by hand.
@@ -18,12 +18,15 @@ const LOG_LENGTH_OFFSET: f64 = 10.0;
 /// words give no extreme share.
 const STRANGE_SHARE_PSEUDO_WORDS: usize = 3;
 
+/// The largest size of a feature's z-score, in standard deviations. Chosen by hand, so that no one feature decides.
+const MAX_Z_SCORE: f64 = 3.0;
+
 /// One number for each feature of an essay: its value, its z-score or its weight.
 ///
 /// Counts are measured as their square roots, in which grades are about linear. Words are *unquoted* unless they lie in
 /// a quotation of the material, and are told apart by their base forms unless a field says otherwise.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Features {
+pub(crate) struct Features {
     pub letters: f64,
     pub words: f64,
     /// ln([`LOG_LENGTH_OFFSET`] + words), with no square root.
@@ -46,7 +49,7 @@ pub(super) struct Features {
     pub stop_word_share: f64,
     /// The uses of content words after the first use of each.
     pub content_word_repeats: f64,
-    /// How many sentences' worth of the material's words the essay has.
+    /// How many sentences' worth of the model answer's words the essay has or, with none, of the material's.
     pub material_sentences_covered: f64,
     /// The separate quotations of the material.
     pub quotations: f64,
@@ -84,35 +87,39 @@ saved_as_vector!(Features {
     plsa_score,
 });
 
-/// The weight of each feature's z-score in the prior score. Only their proportions matter.
-///
-/// They are a ridge regression, with the signs fixed, over the three sets of essays in `docs/essay-methods.md`. No
-/// command repeats that fit. The weights of LSA and PLSA were set by hand.
-pub(super) const PRIOR_WEIGHTS: Features = Features {
-    letters: 0.064,
-    words: 0.055,
-    log_words: 0.041,
-    distinct_content_letters: 0.049,
-    distinct_bigrams: 0.051,
-    unquoted_words: 0.056,
-    distinct_unquoted_content_words: 0.058,
-    distinct_unquoted_material_words: 0.061,
-    distinct_unquoted_long_words: 0.091,
-    sentences: 0.066,
-    commas: 0.032,
-    quotation_marks: 0.041,
-    mean_word_length: 0.053,
-    stop_word_share: 0.060,
-    content_word_repeats: 0.039,
-    material_sentences_covered: 0.050,
-    quotations: 0.061,
-    shared_content: 0.085,
-    strange_word_share: -0.047,
-    lsa_score: 0.01,
-    plsa_score: 0.01,
-};
-
 impl Features {
+    /// The mean and standard deviation of each feature among these essays.
+    pub fn standardisers(essays: &[Self]) -> [Standardiser; Self::LEN] {
+        std::array::from_fn(|feature| {
+            let values: Vec<f64> = essays.iter().map(|essay| essay.to_array()[feature]).collect();
+            Standardiser::fit(&values)
+        })
+    }
+
+    pub fn z_scores(&self, standardisers: &[Standardiser; Self::LEN]) -> Self {
+        let mut values = self.to_array();
+        for (value, standardiser) in values.iter_mut().zip(standardisers) {
+            *value = standardiser.z_score(*value).clamp(-MAX_Z_SCORE, MAX_Z_SCORE);
+        }
+        Self::from_array(values)
+    }
+
+    /// Tells the teacher how an essay compares with the scored ones.
+    pub fn in_words<'a>(&self, scored: impl ExactSizeIterator<Item = &'a Self> + Clone) -> Vec<String> {
+        let percentile = |feature: fn(&Self) -> f64| {
+            let lower = scored.clone().filter(|other| feature(other) < feature(self)).count();
+            100 * lower / scored.len().max(1)
+        };
+        let length = percentile(|features| features.letters);
+        let vocabulary = percentile(|features| features.distinct_unquoted_content_words);
+        let shared_content = percentile(|features| features.shared_content);
+        vec![
+            format!("it is longer than {length}% of the scored essays"),
+            format!("it has more different words of its own than {vocabulary}%"),
+            format!("it has more of the content that they share than {shared_content}%"),
+        ]
+    }
+
     /// Measures the words of an essay that screening left.
     pub fn measure(
         words: &[Word<'_>],
