@@ -90,13 +90,13 @@ fn a_model_answer_is_set_on_the_page_and_reaches_the_students_feedback() {
     saved.assert_shows(&["Saved", "Volcanoes <b>erupt</b> lava."]);
     course.wait_until_fitted();
     course.student("island", "mine").assert_shows(&["Makes 1 of 2 points", "The scored essays that are most like it"]);
-    let told = course.sandbox.run("explain island/mine course").out;
+    let told = String::from_utf8_lossy(&course.get("download?what=explanations").bytes).into_owned();
     assert!(told.contains("The essay says: “The keeper of the") && told.contains("Not found: “Volcanoes"), "{told}");
     course.submit(&other_tab, "scoring", &[("model-answer", "Other.")]).assert_shows(&["another tab", "Other."]);
     let refused = course.submit(&course.get("settings"), "scoring", &[("other-encoder", "no such/folder")]);
     refused.assert_shows(&["is no folder"]);
 
-    course.submit(&saved, "undo", &[]);
+    course.confirm(&course.submit(&saved, "undo", &[]), &[]);
     course.wait_until_fitted();
     assert!(!course.student("island", "mine").text().contains("Makes"));
 }
@@ -118,7 +118,12 @@ fn an_encoder_is_chosen_on_the_page_and_a_saved_scorer_finds_it_again() {
     let (sandbox, _) = sandbox();
     let server = Server::start(&sandbox);
     let browser = Browser::start(&sandbox);
-    sandbox.ok("import course essays.csv scored.csv --scale 0..5 --assignment island");
+    browser.open(&server.url("files"));
+    browser.drop_files(&sandbox, &["essays.csv", "scored.csv"]);
+    browser.fill("[name=name]", "island");
+    browser.fill("[name=max]", "5");
+    browser.press(ENTER);
+    browser.follow("#add");
     let grades = |flags: &str| sandbox.ok(&format!("essays grade course {flags}"));
     let on_words = grades("").out;
 
@@ -140,6 +145,8 @@ fn an_encoder_is_chosen_on_the_page_and_a_saved_scorer_finds_it_again() {
     browser.go_to_tab("queue");
     browser.follow("#order");
     browser.type_keys(&format!("3{ENTER}"));
+    browser.wait_until_idle();
+    browser.assert_shows(&["The model expected", "go back to the usual order"]);
     browser.click("#similar summary");
     browser.check_page("like-answers");
 
