@@ -145,7 +145,7 @@ fn the_commands_of_every_guide_run() {
             let check_of_flags = format!("{} --help", call.replace("'Lab report'", "lab"));
             let output = sandbox.run(if needs_site { &check_of_flags } else { call });
             assert_eq!(output.status, 0, "{platform}: {call}: {}", output.err);
-            if call.starts_with("next") {
+            if call.starts_with("next") && !needs_site {
                 let graded = rows(&sandbox.read("mine.csv")).into_iter();
                 let lines: String =
                     graded.map(|row| format!("{},{},6\n", row["assignment"], row["submission"])).collect();
