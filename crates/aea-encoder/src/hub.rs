@@ -114,7 +114,8 @@ impl Hub {
         if is_whole { Ok(snapshot) } else { Err(EncoderError::NotDownloaded(name_or_folder.to_owned())) }
     }
 
-    /// Downloads a model unless [`find`](Self::find) finds it. `progress` is told the bytes so far of each file, and its size.
+    /// Downloads a model unless [`find`](Self::find) finds it. `progress` is told the bytes so far of each file, and
+    /// its size.
     ///
     /// # Errors
     /// The hub does not have it, cannot be reached or is switched off, or the model is of another kind. A file that

@@ -99,8 +99,8 @@ impl Course {
 
     /// Plans to change an assignment's scales.
     ///
-    /// The teacher's grades and the published ones are converted to the teacher's new scale. The peers' marks keep their
-    /// numbers, so a new scale for the peers corrects what those were taken to be out of.
+    /// The teacher's grades and the published ones are converted to the teacher's new scale. The peers' marks keep
+    /// their numbers, so a new scale for the peers corrects what those were taken to be out of.
     pub fn plan_scales(&self, assignment: &str, scales: Scales) -> Result<Plan> {
         let state = self.state()?;
         let current = state.require(assignment)?;

@@ -38,7 +38,8 @@ impl Settings {
         Self { method, ..Self::default() }
     }
 
-    /// The bare model of peer reviews. [`grade`](crate::grade) also checks it, and widens its intervals where they need it.
+    /// The bare model of peer reviews. [`grade`](crate::grade) also checks it, and widens its intervals where they need
+    /// it.
     ///
     /// # Errors
     /// The model refuses its settings.

@@ -155,7 +155,8 @@ fn sentences_of_other_sets(sets: &[EssaySet], excluded: usize) -> Vec<&str> {
     essays.flat_map(|essay| essay.text.split_inclusive(". ")).map(str::trim).collect()
 }
 
-/// Prints the tables of tricks and of false alarms. Padding comes from the other sets, so with only one this does nothing.
+/// Prints the tables of tricks and of false alarms. Padding comes from the other sets, so with only one this does
+/// nothing.
 pub fn run(sets: &[EssaySet], splits: u64, folder: &Folder) -> Result<()> {
     if sets.len() < 2 {
         return Ok(());

@@ -88,8 +88,8 @@ impl Comparer {
         self.meaning.as_ref().map(|meaning| (&*meaning.encoder_name, &*meaning.encoder_fingerprint))
     }
 
-    /// The terms with the scored essays before the one with the index `first` mean nothing. A kernel matrix is symmetric,
-    /// and leaving them out saves time.
+    /// The terms with the scored essays before the one with the index `first` mean nothing. A kernel matrix is
+    /// symmetric, and leaving them out saves time.
     pub fn compare(
         &self,
         material: &Material,

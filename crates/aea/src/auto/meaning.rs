@@ -1,8 +1,8 @@
 //! What an essay says, by an encoder's vectors of its tokens.
 //!
-//! *Landmarks* are tokens of the scored essays and of the reference. An essay's *match* with a landmark is the best cosine
-//! of any of its own tokens with it, after centring: it is high if the essay says that thing anywhere, in any words. A mean
-//! vector would dilute each point by the essay's length.
+//! *Landmarks* are tokens of the scored essays and of the reference. An essay's *match* with a landmark is the best
+//! cosine of any of its own tokens with it, after centring: it is high if the essay says that thing anywhere, in any
+//! words. A mean vector would dilute each point by the essay's length.
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatRef, Par};
@@ -16,7 +16,8 @@ use super::kernel::Products;
 use crate::text::{Word, hash_bytes};
 use crate::{Encoder, Error};
 
-/// The numbers of landmarks from the scored essays, and from the reference. Chosen by hand: more add time and no accuracy.
+/// The numbers of landmarks from the scored essays, and from the reference. Chosen by hand: more add time and no
+/// accuracy.
 const ESSAY_LANDMARKS: usize = 1000;
 const REFERENCE_LANDMARKS: usize = 250;
 /// The most paragraphs of a long material that are read, spread evenly. Chosen by hand, to bound the time.

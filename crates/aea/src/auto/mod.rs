@@ -6,8 +6,8 @@
 //! grade = weights · features + f(essay) + noise
 //! ```
 //!
-//! with its own weights, and its own covariance for f. One kind goes mostly by how much is written, and another by which
-//! points are made. The scored essays say how likely each kind is, and so how much length counts.
+//! with its own weights, and its own covariance for f. One kind goes mostly by how much is written, and another by
+//! which points are made. The scored essays say how likely each kind is, and so how much length counts.
 
 mod comparison;
 mod fitted;

@@ -1,8 +1,8 @@
 //! Regression by Gaussian processes (Rasmussen and Williams, *Gaussian Processes for Machine Learning*, 2006), one for
 //! each kind of teacher, averaged by their posterior probabilities.
 //!
-//! The residuals y from a prior mean have the covariance s·K, where K is the kernel matrix with the noise on its diagonal.
-//! The common factor s has a scaled inverse χ² prior, and is integrated out.
+//! The residuals y from a prior mean have the covariance s·K, where K is the kernel matrix with the noise on its
+//! diagonal. The common factor s has a scaled inverse χ² prior, and is integrated out.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
@@ -178,7 +178,8 @@ impl Committee {
         Self::of_likely(teachers, problems, targets)
     }
 
-    /// One matrix is factorised at a time, and those that are kept a second time, which saves more memory than it costs time.
+    /// One matrix is factorised at a time, and those that are kept a second time, which saves more memory than it costs
+    /// time.
     fn of_likely(teachers: &[Teacher], problems: Vec<Problem>, targets: &[f64]) -> Result<CommitteeFit, Error> {
         let ln_evidences: Vec<f64> =
             problems.iter().map(|problem| Ok(problem.factorise()?.ln_evidence)).collect::<Result<_, Error>>()?;

@@ -55,7 +55,8 @@ enum Owners {
     Few(Vec<u16>),
 }
 
-/// The scored essays' terms: the common ones as bits, which are counted 64 at a time, and the rest in an inverted index.
+/// The scored essays' terms: the common ones as bits, which are counted 64 at a time, and the rest in an inverted
+/// index.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct SharedTerms {
     /// The only terms that count. Nothing if all do.

@@ -1,7 +1,7 @@
 //! `auto` as a scorer of format 1 has it. Nothing is fitted this way any more, and such a scorer grades as it did.
 //!
-//! With grades as z-scores, `grade = slope · prior score + f(essay) + noise`, where the prior score is a weighted sum of
-//! the features' z-scores, and f is a committee of Gaussian processes.
+//! With grades as z-scores, `grade = slope · prior score + f(essay) + noise`, where the prior score is a weighted sum
+//! of the features' z-scores, and f is a committee of Gaussian processes.
 
 mod committee;
 mod kernel;

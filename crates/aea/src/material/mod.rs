@@ -113,8 +113,8 @@ impl Material {
         self.quotations.whole_paragraphs_in(words)
     }
 
-    /// How many sentences' worth of the [`reference`](Self::reference) these words make up: the sum of their shares of each sentence's
-    /// weight.
+    /// How many sentences' worth of the [`reference`](Self::reference) these words make up: the sum of their shares of
+    /// each sentence's weight.
     pub fn sentences_covered(&self, distinct_words: impl IntoIterator<Item = Key>) -> f64 {
         self.model_answer
             .as_ref()

@@ -17,8 +17,8 @@ impl Course {
         Ok((sources.read_onto(&records)?, notes))
     }
 
-    /// The peer-reviewed assignments as a class. `sources` may add a table of the teacher's, which outranks the course's
-    /// grades, or give other scales or published grades. Its own reviews are not read.
+    /// The peer-reviewed assignments as a class. `sources` may add a table of the teacher's, which outranks the
+    /// course's grades, or give other scales or published grades. Its own reviews are not read.
     #[deprecated(note = "use `peer_records`, with `Sources::read_onto`")]
     pub fn load(&self, sources: Sources) -> Result<Loaded> {
         let (reading, notes) = self.read_peer_reviews(&sources)?;
@@ -27,7 +27,8 @@ impl Course {
         Ok(loaded)
     }
 
-    /// The peer-reviewed assignments as the plain table of reviews, with what `sources` adds as in [`load`](Self::load).
+    /// The peer-reviewed assignments as the plain table of reviews, with what `sources` adds as in
+    /// [`load`](Self::load).
     #[deprecated(note = "use `peer_records`, with `gradus_io::reviews_table`")]
     pub fn reviews(&self, sources: Sources) -> Result<Imported> {
         let (reading, notes) = self.read_peer_reviews(&sources)?;

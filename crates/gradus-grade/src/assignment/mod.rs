@@ -70,7 +70,8 @@ pub struct AssignmentResult {
     pub name: String,
     /// The teacher's scale. For essays with none stated, it spans the teacher's grades.
     pub scale: Scale,
-    /// What the model's grades are rounded to. An essay scorer that is given no step takes that of the teacher's grades.
+    /// What the model's grades are rounded to. An essay scorer that is given no step takes that of the teacher's
+    /// grades.
     pub step: Option<f64>,
     /// What the grades come from.
     pub basis: Basis,

@@ -157,7 +157,8 @@ impl<'a> SubmissionRef<'a> {
         essays
     }
 
-    /// The essays that are still to be graded, from the one that is most like this. Scoring them in turn keeps one standard.
+    /// The essays that are still to be graded, from the one that is most like this. Scoring them in turn keeps one
+    /// standard.
     pub fn ungraded_by_likeness(self) -> Vec<Self> {
         let text_of = |essay: Self| essay.work().map_or("", |work| &work.text);
         let is_open = |other: &Self| !other.submission.is_teachers() && other.submission.id != self.submission.id;
@@ -167,8 +168,8 @@ impl<'a> SubmissionRef<'a> {
         most_alike(text_of(self), &texts, language).into_iter().map(|index| others[index]).collect()
     }
 
-    /// Each point of the model answer or passage of the material, with what the essay has of it. It is worked out at each call, and is empty unless
-    /// the scorer could grade the essay.
+    /// Each point of the model answer or passage of the material, with what the essay has of it. It is worked out at
+    /// each call, and is empty unless the scorer could grade the essay.
     pub fn coverage(self) -> Vec<(&'a str, Coverage)> {
         let is_scored = self.suggestion().is_some_and(|suggestion| suggestion.grade.is_some());
         match self.assignment.scorer().zip(self.work()) {

@@ -133,7 +133,7 @@ fn an_encoder_is_chosen_on_the_page_and_a_saved_scorer_finds_it_again() {
     browser.check_page("scoring");
     browser.click("#save-scoring");
     while !browser.text("body").contains("Saved.") {
-        assert!(!browser.text("body").contains("Nothing was changed"), "{}", browser.text("body"));
+        assert!(!browser.text("body").contains("could not be chosen"), "{}", browser.text("body"));
         browser.wait_until_idle();
     }
     let with_encoder = grades("--out out");

@@ -1,9 +1,9 @@
 //! Text that is not sentences: words in random order, strings of phrases, and lists of key words.
 //!
 //! It knows no grammar, and so works in any language. From the scored essays and the material it learns which words
-//! follow which, and then writes examples of each [`Style`], honest and senseless. Each word gives a few *clues*, and the
-//! examples say how likely those are in each style. Viterbi's algorithm finds an essay's likeliest run of styles, in which
-//! a stretch of nonsense must pay for itself.
+//! follow which, and then writes examples of each [`Style`], honest and senseless. Each word gives a few *clues*, and
+//! the examples say how likely those are in each style. Viterbi's algorithm finds an essay's likeliest run of styles,
+//! in which a stretch of nonsense must pay for itself.
 
 mod clues;
 mod examples;

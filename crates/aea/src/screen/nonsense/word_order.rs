@@ -1,8 +1,8 @@
 //! How much likelier one word is after another than anywhere.
 //!
 //! A few thousand words cannot say that of most pairs, so the ratio is refined in steps, from coarse classes of the two
-//! words to the words themselves. At each step a pair that was seen n times, where the ratio so far expects e, multiplies
-//! it by (n + k) / (e + k): the posterior mean of a Poisson rate under a gamma prior.
+//! words to the words themselves. At each step a pair that was seen n times, where the ratio so far expects e,
+//! multiplies it by (n + k) / (e + k): the posterior mean of a Poisson rate under a gamma prior.
 
 use fnv::{FnvHashMap, FnvHashSet};
 use serde::{Deserialize, Serialize};
