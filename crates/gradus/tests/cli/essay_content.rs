@@ -1,5 +1,7 @@
 //! A model answer, someone else's marks, like answers and an encoder, in the terminal and on the page.
 
+use std::time::{Duration, Instant};
+
 use crate::essays::sandbox;
 use crate::exports::each;
 use crate::support::class::TestCourse;
@@ -8,6 +10,7 @@ use crate::support::{Browser, ENTER, Output, Sandbox, Server, number, rows};
 const GRADE: &str = "essays grade essays.csv --scored scored.csv";
 const POINTS: &str = "- A lighthouse keeper warns passing ships.\n- Volcanoes <b>erupt</b> lava.\n";
 const ANSWER: &str = "I like the island. The keeper of the lighthouse warns the ships at night.";
+const MAX_DOWNLOAD_TIME: Duration = Duration::from_secs(300);
 const ENCODER: &str = "intfloat/e5-small-v2";
 
 #[test]
@@ -132,9 +135,12 @@ fn an_encoder_is_chosen_on_the_page_and_a_saved_scorer_finds_it_again() {
     browser.click(&format!("[value='{ENCODER}']"));
     browser.check_page("scoring");
     browser.click("#save-scoring");
-    while !browser.text("body").contains("Saved.") {
-        assert!(!browser.text("body").contains("could not be chosen"), "{}", browser.text("body"));
-        browser.wait_until_idle();
+    // A download may take longer than the browser's own waits.
+    let shown = || browser.evaluate("document.body.innerText").to_string();
+    let started = Instant::now();
+    while !shown().contains("Saved.") {
+        assert!(!shown().contains("could not be chosen") && started.elapsed() < MAX_DOWNLOAD_TIME, "{}", shown());
+        std::thread::sleep(Duration::from_millis(200));
     }
     let with_encoder = grades("--out out");
     assert!(with_encoder.err.contains(ENCODER) && with_encoder.out != on_words);
