@@ -31,11 +31,15 @@ pub(crate) fn word_terms(words: &[Word<'_>]) -> TermCounts {
 
 /// An essay's character n-grams, which see spelling, capitals and punctuation.
 pub(crate) fn character_terms(words: &[Word<'_>]) -> TermCounts {
-    let text = plain_text(words);
+    tally(character_ngrams(&plain_text(words), CHARACTER_NGRAM_LENGTHS))
+}
+
+/// Every run of characters in a text that has one of these lengths.
+pub(crate) fn character_ngrams(text: &str, lengths: RangeInclusive<usize>) -> Vec<Term> {
     let boundaries: Vec<usize> = text.char_indices().map(|(byte, _character)| byte).chain([text.len()]).collect();
-    let ngram_bytes = CHARACTER_NGRAM_LENGTHS
-        .flat_map(|length| boundaries.windows(length + 1).map(move |window| window[0]..window[length]));
-    tally(ngram_bytes.map(|bytes| term_of(hash_bytes(&text.as_bytes()[bytes]))))
+    let ngram_bytes =
+        lengths.flat_map(|length| boundaries.windows(length + 1).map(move |window| window[0]..window[length]));
+    ngram_bytes.map(|bytes| term_of(hash_bytes(&text.as_bytes()[bytes]))).collect()
 }
 
 /// The words with their punctuation, in Unicode's form NFKC, with straight quotation marks and single spaces.

@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::kernel::Products;
 use crate::statistics::{mean_or_zero, ratio_or_zero};
-use crate::text::{Word, content_words, hash_bytes};
-use crate::tf_idf::{Term, term_of};
+use crate::text::{Word, content_words};
+use crate::tf_idf::{Term, character_ngrams, term_of};
 
 /// The lengths of the character n-grams, in characters. Chosen by hand: a misspelt word keeps some of them.
 const NGRAM_LENGTHS: RangeInclusive<usize> = 3..=5;
@@ -35,10 +35,7 @@ pub(super) fn ngram_terms(words: &[Word<'_>]) -> Vec<Term> {
         text += &word.normal_form();
         text.push(' ');
     }
-    let boundaries: Vec<usize> = text.char_indices().map(|(byte, _character)| byte).chain([text.len()]).collect();
-    let ngrams =
-        NGRAM_LENGTHS.flat_map(|length| boundaries.windows(length + 1).map(move |window| window[0]..window[length]));
-    distinct(ngrams.map(|bytes| term_of(hash_bytes(&text.as_bytes()[bytes]))))
+    distinct(character_ngrams(&text, NGRAM_LENGTHS).into_iter())
 }
 
 /// The distinct base forms of the content words.

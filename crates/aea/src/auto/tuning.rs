@@ -30,6 +30,10 @@ use crate::{Error, Essay, Match, Settings};
 const STEPS: usize = 12;
 /// How strongly the features' weights are pulled toward their mean, for each set.
 const RIDGE: f64 = 6.0;
+/// The penalty's diagonal, where 1 would leave the mean weight free and the equations singular.
+const RIDGE_DIAGONAL: f64 = 1.01;
+/// Each kind of teacher starts with this many sets' worth of probability, which keeps one that these sets do not need.
+const PRIOR_SETS_PER_KIND: f64 = 0.5;
 /// No kernel's weight falls under this, so that enough scored essays can bring any of them in.
 const MIN_KERNEL_WEIGHT: f64 = 0.004;
 /// The least noise. Without it, a set in which short answers are sure zeros would have every grade taken as exact.
@@ -177,16 +181,20 @@ impl Sums {
         let mut kernel = KernelTerms::from_array(weights);
         kernel.noise = kernel.noise.max(MIN_NOISE);
 
-        // The penalty is on the differences from the mean weight, but for a hundredth that keeps it definite.
+        // The penalty is on the differences from the mean weight.
         let penalty = |row: usize, column: usize| {
-            RIDGE * set_count * (1.01 * f64::from(row == column) - 1.0 / Features::LEN as f64)
+            RIDGE * set_count * (RIDGE_DIAGONAL * f64::from(row == column) - 1.0 / Features::LEN as f64)
         };
         let left =
             self.normal_equations.subcols(0, Features::LEN) + Mat::from_fn(Features::LEN, Features::LEN, penalty);
         let solution = left.partial_piv_lu().solve(self.normal_equations.subcols(Features::LEN, 1));
         let features = Features::from_array(std::array::from_fn(|feature| solution[(feature, 0)]));
-        // Half a set's worth for each kind keeps one that these sets do not need.
-        Teacher { probability: (self.probability + 0.5) / (set_count + 0.5 * TEACHER_KINDS as f64), features, kernel }
+        Teacher {
+            probability: (self.probability + PRIOR_SETS_PER_KIND)
+                / (set_count + PRIOR_SETS_PER_KIND * TEACHER_KINDS as f64),
+            features,
+            kernel,
+        }
     }
 }
 

@@ -51,7 +51,7 @@ pub(super) enum Style {
 }
 
 impl Style {
-    /// Prose is the first.
+    /// In the order of their declaration, so that `style as usize` is a style's index.
     pub const ALL: [Self; 11] = [
         Self::Prose,
         Self::Quotation,

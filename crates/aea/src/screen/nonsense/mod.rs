@@ -25,11 +25,11 @@ const FOLDS: usize = 5;
 const MAX_ESSAY_WORDS: usize = 40_000;
 /// What a stretch of nonsense must gain over the best honest reading, in nats. Chosen by hand.
 const NONSENSE_COST: f32 = 15.0;
-/// What each of its words must gain, in nats. Without it, a long essay in an unusual voice would add up to nonsense.
+/// What each word of nonsense must gain, in nats. Without it, a long essay in an unusual voice would add up to some.
 const WORD_COST: f32 = 0.05;
-/// A shorter stretch is let be, since honest prose has lists too. Chosen by hand.
+/// A shorter stretch of nonsense is let be, since honest prose has lists too. Chosen by hand.
 const MIN_NONSENSE_WORDS: usize = 15;
-/// What a change between two honest styles costs, in nats. Chosen by hand.
+/// What a change between two honest styles, or two senseless ones, costs, in nats. Chosen by hand.
 const CHANGE_COST: f32 = 10.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,7 +66,7 @@ impl NonsenseDetector {
         };
         let folds: Vec<_> = (0..FOLDS).into_par_iter().map(count_fold).collect();
         let counts_of = |style: usize| ClueCounts::sum(folds.iter().map(|fold| &fold[style]));
-        let prose = counts_of(0);
+        let prose = counts_of(Style::Prose as usize);
         let models = Style::ALL
             .iter()
             .enumerate()
