@@ -6,6 +6,7 @@ mod claim;
 mod essays;
 mod folder;
 mod posteriors;
+mod reference;
 mod repeats;
 mod reproduce;
 mod sample;
@@ -27,7 +28,7 @@ enum Task {
     Study(study::Options),
     /// Time the sampler and the `gradus` command, beside CmdStan and nutpie
     Speed(speed::Options),
-    /// Time one NUTS chain on a class, and print the result as JSON
+    /// Time one NUTS chain on a class or a public model, and print the result as JSON
     Sample(sample::Options),
     /// Compare NUTS with reference posteriors
     Posteriors(posteriors::Options),

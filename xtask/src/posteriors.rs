@@ -7,18 +7,18 @@ use bayes_core::diagnostics::Summary;
 use bayes_core::{Model, Nuts, Posterior};
 use clap::Args;
 use gradus_core::measures::rmse;
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use crate::folder::{folders_with, name_of};
-use crate::sample::{self, ModelName};
+use crate::reference::Reference;
+use crate::sample::{self, ClassModel};
 
 /// The gap, in standard errors, at which a posterior fails. Of 7,000 comparisons with a correct sampler, one passes
 /// this in about one run of twenty.
 const LIMIT: f64 = 4.5;
-/// Above the sampler's default, so that no reference model diverges. Chosen by hand.
-const TARGET_ACCEPT: f64 = 0.9;
+/// Above the sampler's default, against divergences. Most references were drawn at this or higher.
+const TARGET_ACCEPT: f64 = 0.95;
 
 #[derive(Args)]
 pub struct Options {
@@ -30,27 +30,18 @@ pub struct Options {
     /// Draws of each of the four chains
     #[arg(long, default_value_t = 5000)]
     draws: usize,
-}
-
-/// A row of `reference.csv`: one parameter's posterior, from a long run of another sampler.
-#[derive(Deserialize)]
-struct Reference {
-    parameter: String,
-    mean: f64,
-    sd: f64,
-    q05: f64,
-    q50: f64,
-    q95: f64,
-    mcse_mean: f64,
+    /// Print each model's leave-one-out cross-validation instead
+    #[arg(long)]
+    loo: bool,
 }
 
 /// The model that a folder's name stands for.
 fn model(folder: &Path) -> Result<Model> {
     let name = name_of(folder)?;
     match name.as_str() {
-        "pg1-50" => sample::density(folder, ModelName::Pg1, 1.0),
-        "bivariate-50-eta4" => sample::density(folder, ModelName::Bivariate, 4.0),
-        "bivariate-50-repaired" => sample::density(folder, ModelName::BivariateRepaired, 1.0),
+        "pg1-50" => sample::density(folder, ClassModel::Pg1, 1.0),
+        "bivariate-50-eta4" => sample::density(folder, ClassModel::Bivariate, 4.0),
+        "bivariate-50-repaired" => sample::density(folder, ClassModel::BivariateRepaired, 1.0),
         _ => gradus_benches::public_model(&name, folder),
     }
 }
@@ -100,11 +91,9 @@ fn largest_magnitude(gaps: impl Iterator<Item = f64>) -> f64 {
 
 /// Prints one row, and says whether the posterior agrees with its reference.
 fn check(folder: &Path, posterior: &Posterior) -> Result<bool> {
-    let references: Vec<Reference> =
-        csv::Reader::from_path(folder.join("reference.csv"))?.deserialize().collect::<Result<_, _>>()?;
+    let references = Reference::read_all(folder)?;
     let compare = |reference: &Reference| {
-        let name = &reference.parameter;
-        let draws = posterior.get(name).with_context(|| format!("the model reports no `{name}`"))?;
+        let draws = posterior.draws().index_axis_move(Axis(2), reference.index_in(posterior)?);
         Ok(Gaps::new(draws, reference))
     };
     let gaps: Vec<Gaps> = references.par_iter().map(compare).collect::<Result<_>>()?;
@@ -125,9 +114,32 @@ fn check(folder: &Path, posterior: &Posterior) -> Result<bool> {
     Ok(agrees)
 }
 
+fn print_loo(options: &Options, nuts: &Nuts) -> Result<()> {
+    println!("| posterior | observations | elpd | its standard error | p_loo | largest Pareto k | too large |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for folder in folders_with("data.json", &options.folders)? {
+        let model = model(&folder).with_context(|| folder.display().to_string())?;
+        let loo = model.loo(&nuts.sample(&model, options.seed)?)?;
+        println!(
+            "| {} | {} | {:.1} | {:.1} | {:.1} | {:.2} | {} |",
+            name_of(&folder)?,
+            loo.pointwise.len(),
+            loo.elpd,
+            loo.standard_error,
+            loo.effective_parameters,
+            loo.pareto_k.iter().copied().fold(f64::MIN, f64::max),
+            loo.unreliable().len(),
+        );
+    }
+    Ok(())
+}
+
 pub fn run(options: &Options) -> Result<()> {
     let mut nuts = Nuts::new(4, 1000, options.draws);
     nuts.target_accept = TARGET_ACCEPT;
+    if options.loo {
+        return print_loo(options, &nuts);
+    }
     println!(
         "| posterior | values | worst mean | worst sd | worst quantile | rms gap | divergences | R-hat | agrees |"
     );

@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use argmin::core::{CostFunction, Executor, Gradient, State};
 use argmin::solver::linesearch::MoreThuenteLineSearch;
 use argmin::solver::quasinewton::LBFGS;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::density::LogDensity;
 use crate::error::Error;
@@ -26,6 +28,12 @@ const MAX_STEP: f64 = 1e10;
 const STOPPING_GRADIENT: f64 = 1e-9;
 /// A point is a mode if its gradient's norm is at most this times √(1 + |log-density|).
 const CONVERGED_GRADIENT: f64 = 1e-6;
+/// A flat point is left by up to this in each coordinate, times 1 + its size, to see whether the search comes back.
+const NUDGE: f64 = 1e-3;
+/// The most times that the search goes on from a flat point that was no peak.
+const MAX_ESCAPES: usize = 10;
+/// A nudged search has found higher ground if it gains this times 1 + |log-density|, which rounding cannot explain.
+const MIN_GAIN: f64 = 1e-8;
 /// The cost where the density is not finite. The line search backs away from a large cost, but not from a NaN.
 const REJECTED_COST: f64 = 1e100;
 
@@ -39,7 +47,7 @@ pub struct Mode {
     pub position: Vec<f64>,
     /// The log-density there, without Jacobians.
     pub log_density: f64,
-    /// Whether the gradient there is zero to working precision.
+    /// Whether it is a peak: the gradient is zero to working precision, and a search from nearby gets no higher.
     pub converged: bool,
     /// The optimiser's reason for stopping.
     pub stopped: String,
@@ -116,32 +124,57 @@ impl Model {
     /// [`Error::Start`] if the density is not finite at the start. A search that stops early is no error: read
     /// [`Mode::converged`].
     pub fn mode(&self, start: &[f64]) -> Result<Mode, Error> {
-        let model = self.without_jacobians();
+        self.without_jacobians().peak(start)
+    }
+
+    /// The highest point of this very density, with any Jacobians that it has.
+    pub(crate) fn peak(&self, start: &[f64]) -> Result<Mode, Error> {
+        let Some(mut best) = self.climb(start.to_vec())? else {
+            let reason = self.explain(start).unwrap_or_else(|| format!("it must have {} values", self.dim()));
+            return Err(Error::Start(format!("the density is not finite at the start: {reason}")));
+        };
+        // The gradient is zero at a minimum and at a saddle too. From beside those, the search climbs away.
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+        for _ in 0..MAX_ESCAPES {
+            if !best.converged {
+                return Ok(best);
+            }
+            let nudged = best.position.iter().map(|x| x + NUDGE * (1.0 + x.abs()) * rng.random_range(-1.0..1.0));
+            let to_beat = best.log_density + MIN_GAIN * (1.0 + best.log_density.abs());
+            match self.climb(nudged.collect())? {
+                Some(higher) if higher.log_density > to_beat => best = higher,
+                _ => return Ok(best),
+            }
+        }
+        Ok(Mode { converged: false, stopped: "the density kept rising past each flat point".to_owned(), ..best })
+    }
+
+    /// Runs L-BFGS until the gradient is zero. Gives nothing if the density is not finite at the start.
+    fn climb(&self, mut position: Vec<f64>) -> Result<Option<Mode>, Error> {
         let last = RefCell::new(Evaluation {
-            workspace: model.workspace(),
+            workspace: self.workspace(),
             position: Vec::new(),
-            gradient: vec![0.0; model.dim()],
+            gradient: vec![0.0; self.dim()],
             log_density: f64::NAN,
         });
-        if !last.borrow_mut().move_to(&model, start).is_finite() {
-            return Err(Error::Start("the start has the wrong length, or the density is not finite there".to_owned()));
+        if !last.borrow_mut().move_to(self, &position).is_finite() {
+            return Ok(None);
         }
-        let mut position = start.to_vec();
         let mut stopped = "the start is a mode".to_owned();
         for _ in 0..MAX_RUNS {
             if last.borrow().is_stationary() {
                 break;
             }
             let scale = last.borrow().gradient_norm().max(1.0);
-            let objective = Objective { model: &model, scale, last: &last };
+            let objective = Objective { model: self, scale, last: &last };
             let outcome = minimise(objective, position).map_err(|error| Error::Optimiser(error.to_string()))?;
             position = outcome.position;
             stopped = outcome.stopped;
-            last.borrow_mut().move_to(&model, &position);
+            last.borrow_mut().move_to(self, &position);
         }
         let last = last.into_inner();
-        let values = model.report_without_noise(&position);
-        Ok(Mode { values, position, log_density: last.log_density, converged: last.is_stationary(), stopped })
+        let values = self.report_without_noise(&position);
+        Ok(Some(Mode { values, position, log_density: last.log_density, converged: last.is_stationary(), stopped }))
     }
 }
 

@@ -1,9 +1,9 @@
-//! NUTS and the mode against closed forms, and what happens when a model misbehaves.
+//! NUTS against closed forms, and what happens when a model misbehaves.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bayes_core::diagnostics::Summary;
-use bayes_core::{Error, Launch, LogDensity, Model, Nuts, Progress};
+use bayes_core::{DensityError, Error, Launch, LogDensity, Model, Nuts, Progress};
 
 /// Asserts a mean and a standard deviation to within four Monte Carlo standard errors.
 fn assert_moments(summary: Summary, mean: f64, sd: f64) {
@@ -64,8 +64,9 @@ fn the_step_size_is_tuned_to_the_target() {
     for target in [0.7, 0.95] {
         let mut nuts = Nuts::default();
         nuts.target_accept = target;
+        nuts.chains = 16;
         let posterior = nuts.sample(&model, 3).unwrap();
-        let accept = posterior.transitions().iter().flatten().map(|transition| transition.accept).sum::<f64>() / 4000.0;
+        let accept = posterior.transitions().iter().flatten().map(|transition| transition.accept).sum::<f64>() / 16e3;
         assert!((accept - target).abs() < 0.03, "{accept} against {target}");
     }
 }
@@ -164,20 +165,53 @@ fn hopeless_runs_end_in_typed_errors() {
     assert!(matches!(Nuts::new(1000, 10, 1 << 29).sample(&flat, 1), Err(Error::Setting { .. })));
 }
 
+/// A density that gives up beyond 1.
+struct Fragile;
+
+impl LogDensity for Fragile {
+    type Workspace = Option<std::io::Error>;
+    fn dim(&self) -> usize {
+        1
+    }
+    fn workspace(&self) -> Self::Workspace {
+        None
+    }
+    fn gradient(&self, failure: &mut Self::Workspace, x: &[f64], gradient: &mut [f64]) -> f64 {
+        if x[0] > 1.0 {
+            *failure = Some(std::io::Error::other("the table ends at 1"));
+        }
+        CutNormal { beyond: f64::NAN }.gradient(&mut (), x, gradient)
+    }
+    fn take_error(&self, failure: &mut Self::Workspace) -> Option<DensityError> {
+        failure.take().map(DensityError::new)
+    }
+}
+
 #[test]
-fn the_mode_leaves_out_jacobians_and_equals_the_closed_form() {
-    let data: Vec<f64> = (0..200).map(|i| 1000.0 + f64::from(i % 7)).collect();
+fn a_density_can_stop_the_run_with_its_own_error() {
+    let Err(Error::Density(error)) = Nuts::default().sample(&Fragile, 1) else { panic!("it ran on") };
+    assert_eq!(error.to_string(), "the table ends at 1");
+    assert!(error.downcast_ref::<std::io::Error>().is_some());
+}
+
+#[test]
+fn variables_keep_their_shape_and_labels() {
+    let labels = |names: &[&str]| names.iter().map(|name| (*name).to_owned()).collect::<Vec<String>>();
     let model = Model::build(|m| {
-        m.normal(&data, m.real("mu"), m.positive("sigma"));
-        m.gamma(m.positive("g"), 3.0, 4.0);
+        m.normal(m.real("level"), 0.0, 1.0);
+        let cells = m.real(("cell", labels(&["a,b", "c"]), labels(&["x", "y", "z"])));
+        m.normal(cells, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], 0.001);
     })
     .unwrap();
-    let mode = model.mode(&[0.0; 3]).unwrap();
-    let mean = data.iter().sum::<f64>() / 200.0;
-    let sd = (data.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / 200.0).sqrt();
-    assert!(mode.converged, "{mode:?}");
-    assert!(mode.values.iter().zip([mean, sd, 0.5]).all(|(got, want)| (got - want).abs() < 1e-5), "{mode:?}");
+    let posterior = Nuts::new(2, 200, 50).sample(&model, 1).unwrap();
+    assert_eq!(posterior.variable_names(), ["level", "cell"]);
+    assert_eq!(posterior.variable("level").unwrap().draws.shape(), [2, 50]);
+    let cells = posterior.variable("cell").unwrap();
+    assert_eq!(cells.draws.shape(), [2, 50, 2, 3]);
+    assert_eq!(cells.get(&["a,b", "z"]), posterior.get("cell[a,b,z]"));
+    assert!((cells.mean()[[1, 0]] - 4.0).abs() < 0.01);
+    assert!(posterior.variable("cel").is_none() && cells.get(&["c"]).is_none());
 
-    let slope = Model::build(|m| m.add(m.real("x"))).unwrap();
-    assert!(!slope.mode(&[0.0]).is_ok_and(|mode| mode.converged));
+    let by_hand = Nuts::new(1, 20, 20).sample(&CutNormal { beyond: f64::NAN }, 1).unwrap();
+    assert_eq!(by_hand.variable("x").unwrap().labels, [["1"]]);
 }

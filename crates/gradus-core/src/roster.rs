@@ -116,6 +116,11 @@ impl Roster {
         if self.assignments.len() == 1 { name.to_owned() } else { format!("{assignment}/{name}") }
     }
 
+    /// The scales of an assignment, found by its name.
+    pub fn find_scales(&self, assignment: &str) -> Option<Scales> {
+        self.assignments.iter().find(|entry| entry.name == assignment).map(|entry| entry.scales)
+    }
+
     /// A grader's name.
     pub fn grader_name(&self, grader: GraderId) -> &str {
         &self.graders[grader.index()]

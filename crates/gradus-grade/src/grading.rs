@@ -31,6 +31,8 @@ pub fn grade(records: &Records, settings: &Settings, run: &Run<'_>) -> Result<Re
 
 /// Gives what [`grade`] gives, reusing from `earlier` the fits whose input has not changed.
 ///
+/// With [`Settings::warm_start`], a model that samples also starts from its earlier fit.
+///
 /// # Errors
 /// Those of [`grade`].
 pub fn regrade(
@@ -129,7 +131,10 @@ fn grade_all(
     let share = 1.0 / (1 + plans.iter().filter(|plan| plan.essays.is_some()).count()) as f64;
     let peers = match peer_input {
         PeerInput::Fitted(fit) => fit,
-        PeerInput::Class(class) => Arc::new(stage(run, 0.0..share, |run| PeerFit::new(class, settings, run))?),
+        PeerInput::Class(class) => {
+            let start = earlier.0.peers.as_deref().filter(|_| settings.warm_start);
+            Arc::new(stage(run, 0.0..share, |run| PeerFit::new(class, settings, start, run))?)
+        }
     };
 
     let shared_names = SharedNames::of(records);

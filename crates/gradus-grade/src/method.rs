@@ -202,4 +202,8 @@ impl Model for RepairedOrPooled {
     fn fit(&self, class: &Class, run: &Run<'_>) -> Result<BivariateFit, FitError> {
         Bivariate::from(Self::form(class)).fit(class, run)
     }
+
+    fn refit(&self, class: &Class, earlier: &BivariateFit, run: &Run<'_>) -> Result<BivariateFit, FitError> {
+        Bivariate::from(Self::form(class)).refit(class, earlier, run)
+    }
 }

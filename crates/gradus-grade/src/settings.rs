@@ -19,6 +19,9 @@ pub struct Settings {
     pub author_history: bool,
     /// Whether authors' reviews of their own work count as peer reviews.
     pub count_self_reviews: bool,
+    /// Whether [`regrade`](crate::regrade) starts a sampler where the earlier fit ended, with a fifth of the warm-up.
+    /// Its grades then differ from those of [`grade`](crate::grade) by the sampler's noise, as another seed's do.
+    pub warm_start: bool,
     /// Rounds the model's grades to its multiples, and never the teacher's. It outranks each assignment's own step.
     pub step: Option<f64>,
     /// Gives each grade a letter too.

@@ -51,12 +51,24 @@ impl<'a> Job<'a> {
     }
 
     /// Samples and sums up. A large model keeps only running moments, so its estimates are normal.
+    ///
+    /// A resumed run that cannot start, or whose chains do not meet, is run again from the usual start.
     pub fn summarise(self, run: &Run<'_>) -> Result<Sampled, FitError> {
+        let outcome = self.summarise_once(run);
+        let would_mend = match &outcome {
+            // Divergences come from the density, and a rough run is too short to judge.
+            Ok(Sampled { convergence, .. }) => convergence.is_poor() && convergence.divergences == 0 && !run.is_rough(),
+            Err(error) => *error != FitError::Cancelled,
+        };
+        if self.resumed.is_some() && would_mend { Self { resumed: None, ..self }.summarise_once(run) } else { outcome }
+    }
+
+    fn summarise_once(self, run: &Run<'_>) -> Result<Sampled, FitError> {
         let Nuts { chains, draws, .. } = self.settings(run);
         let total_draws = chains.saturating_mul(draws);
         if self.density.names().len().saturating_mul(total_draws) > MAX_KEPT {
             let running = self.launch(run, |nuts, launch| nuts.summarise(self.density, launch))?;
-            return Ok(Sampled::from_running(running, total_draws));
+            return Ok(Sampled::from_running(running));
         }
         Ok(Sampled::from_posterior(self.draws(run)?))
     }

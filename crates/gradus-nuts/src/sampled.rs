@@ -2,7 +2,7 @@
 
 use bayes_core::diagnostics::Health;
 use bayes_core::{ChainState, Posterior, RunningSummary};
-use gradus_core::{Convergence, Estimate, Scale};
+use gradus_core::{Bias, Convergence, Estimate, Scale};
 use ndarray::Axis;
 
 /// A run's result, with each value at its place in the density's names.
@@ -13,12 +13,19 @@ pub struct Sampled {
     pub mean: Vec<f64>,
     /// Posterior standard deviations.
     pub sd: Vec<f64>,
-    /// The worst diagnostics.
+    /// The central 90% of each posterior. It is a normal one's if the draws were too many to keep.
+    pub interval: Vec<(f64, f64)>,
+    /// The worst diagnostics, of the sampler's own parameters too.
     pub convergence: Convergence,
     /// Where the chains ended.
     pub states: Vec<ChainState>,
     /// Every draw, unless there were too many to keep.
     posterior: Option<Posterior>,
+}
+
+/// What gradus keeps of a run's health.
+pub fn convergence(health: &Health) -> Convergence {
+    Convergence::new(health.draws, health.divergences, health.max_rhat, health.min_ess_bulk)
 }
 
 impl Sampled {
@@ -28,21 +35,19 @@ impl Sampled {
         Self {
             mean: summaries.iter().map(|summary| summary.mean).collect(),
             sd: summaries.iter().map(|summary| summary.sd).collect(),
-            convergence: Convergence::new(health.draws, health.divergences, health.max_rhat, health.min_ess_bulk),
+            interval: summaries.iter().map(|summary| (summary.q05, summary.q95)).collect(),
+            convergence: convergence(&health),
             states: posterior.states().to_vec(),
             posterior: Some(posterior),
         }
     }
 
-    /// From the running moments of `total_draws` draws, those of all chains together.
-    pub(crate) fn from_running(running: RunningSummary, total_draws: usize) -> Self {
-        // `min` and `max` pass over a NaN, so the inner calls turn one into the worst value.
-        let max_rhat = running.rhat.iter().map(|rhat| rhat.min(f64::MAX)).fold(1.0, f64::max);
-        let min_ess = running.ess.iter().map(|ess| ess.max(0.0)).fold(f64::MAX, f64::min);
+    pub(crate) fn from_running(running: RunningSummary) -> Self {
         Self {
+            interval: running.mean.iter().zip(&running.sd).map(|(&mean, &sd)| Bias::new(mean, sd).interval()).collect(),
             mean: running.mean,
             sd: running.sd,
-            convergence: Convergence::new(total_draws, running.divergences, max_rhat, min_ess),
+            convergence: convergence(&running.health),
             states: running.states,
             posterior: None,
         }

@@ -27,6 +27,15 @@ impl PaasFit {
     pub fn trust_in(&self, grader: GraderId) -> Option<&TrustPath> {
         self.trusts.get(grader.index())?.as_ref()
     }
+
+    /// How far above the teacher a grader is expected to mark, by the trust in them. They are found by name, and it is
+    /// in points of the scale on which the peers mark an assignment.
+    pub fn find_bias(&self, assignment: &str, grader: &str) -> Option<f64> {
+        let roster = self.grades.roster();
+        let trust = &self.trust_in(roster.grader(grader)?)?.trust;
+        let share = -trust.mean_difference(self.top_mark) / self.top_mark as f64;
+        Some(share * roster.find_scales(assignment)?.peer.range())
+    }
 }
 
 impl Fit for PaasFit {

@@ -6,8 +6,8 @@
 //! Σ (½ ln a − ½ a x²) − ½ P t² + L t, where P = Σ a is the *precision* of t, and L = Σ a ρ x is its *linear term*.
 
 use bayes_core::{Builder, Model, Var};
-use gradus_core::{Class, FitError, GraderId, SubmissionId};
-use gradus_nuts::fit_error;
+use gradus_core::{Class, FitError, GraderId, Roster, SubmissionId};
+use gradus_nuts::{distinct_labels, fit_error};
 
 use crate::pairs::PairedClass;
 use crate::priors::Parameters;
@@ -42,9 +42,28 @@ impl DrawIndices {
         self.first_spread + student.index()
     }
 
+    /// The teacher's spread is the last of the spreads.
+    pub fn teacher_spread(self) -> usize {
+        self.first_correlation - 1
+    }
+
     pub fn teacher_correlation(self, student: GraderId) -> usize {
         self.first_correlation + student.index()
     }
+
+    /// The correlation of the two students at this index of [`Meetings::pairs`](crate::pairs::Meetings::pairs).
+    pub fn pair_correlation(self, pair: usize) -> usize {
+        let students = self.first_spread - self.first_mean - 1;
+        self.first_correlation + students + pair
+    }
+}
+
+/// The students' names in the order of their ids, and then `teacher`. A student of that name gives way to the teacher.
+pub(crate) fn grader_labels(roster: &Roster) -> Vec<String> {
+    let students = roster.graders().map(|student| roster.grader_name(student));
+    let mut labels = distinct_labels(["teacher"].into_iter().chain(students).map(str::to_owned));
+    labels.rotate_left(1);
+    labels
 }
 
 /// The posterior of a class, as [`Bivariate::density`](crate::Bivariate::density) describes it.
@@ -107,8 +126,8 @@ impl<'g> Likelihood<'g, '_> {
         let meetings = &self.paired.meetings;
         let first_marks = self.standardised_marks.gather(&meetings.first_reviews);
         let second_marks = self.standardised_marks.gather(&meetings.second_reviews);
-        let correlations = self.parameters.pair_correlations.gather(&meetings.pair_indices);
-        self.builder.standard_bivariate_normal(first_marks, second_marks, correlations);
+        let factors = self.parameters.pair_factors.gather(&meetings.pair_indices);
+        self.builder.pair_normal_cholesky(first_marks, second_marks, factors);
     }
 
     /// Standardising a mark adds −ln σ: once for each meeting that it is in, and once with the teacher.
@@ -126,9 +145,10 @@ impl<'g> Likelihood<'g, '_> {
     /// Adds Σ (½ ln a − ½ a x²) over all reviews.
     fn add_terms_without_teachers_mark(&self) -> ReviewTerms<'g> {
         let graders = &self.paired.graders;
-        let rho = self.parameters.teacher_correlations;
+        let factors = self.parameters.teacher_factors;
+        let rho = factors.correlations();
         let x = self.standardised_marks;
-        let a = (1.0 - rho.square()).recip();
+        let a = factors.conditional_variances().recip();
         self.builder.add_dot(a.ln(), self.builder.constant(&self.review_counts) * 0.5);
         self.builder.add_dot(x.square(), (a * -0.5).gather(graders));
         ReviewTerms { precision_by_student: a, linear_by_review: x * (a * rho).gather(graders) }
@@ -182,23 +202,20 @@ impl<'g> Likelihood<'g, '_> {
     /// Names the values of a draw, in the order that [`DrawIndices`] expects.
     fn report(&self, ungraded_marks: Var<'g>) {
         let roster = self.class.roster();
-        let submission_labels: Vec<_> = self.paired.ungraded.iter().map(|&id| roster.label(id)).collect();
-        let mut grader_labels = Vec::new();
-        let mut pair_labels = Vec::new();
-        for student in roster.graders() {
-            grader_labels.push(roster.grader_name(student).to_owned());
-            pair_labels.push(format!("{}:teacher", roster.grader_name(student)));
-        }
-        grader_labels.push("teacher".to_owned());
-        for &(first, second) in &self.paired.meetings.pairs {
-            pair_labels.push(format!("{}:{}", roster.grader_name(first), roster.grader_name(second)));
-        }
+        let submission_labels = distinct_labels(self.paired.ungraded.iter().map(|&id| roster.label(id)));
+        let grader_labels = grader_labels(roster);
+        let label = |student: GraderId| &grader_labels[student.index()];
+        let with_teacher = roster.graders().map(|student| format!("{}:teacher", label(student)));
+        let pairs = self.paired.meetings.pairs.iter();
+        let among_students = pairs.map(|&(first, second)| format!("{}:{}", label(first), label(second)));
+        let pair_labels = distinct_labels(with_teacher.chain(among_students));
 
         let builder = self.builder;
         let parameters = &self.parameters;
         let means = builder.concat(&[parameters.student_means, parameters.teacher_mean]);
         let spreads = builder.concat(&[parameters.student_spreads, parameters.teacher_spread]);
-        let correlations = builder.concat(&[parameters.teacher_correlations, parameters.pair_correlations]);
+        let correlations =
+            builder.concat(&[parameters.teacher_factors.correlations(), parameters.pair_factors.correlations()]);
         builder.report(("s", submission_labels), ungraded_marks);
         builder.report(("mu", grader_labels.clone()), means);
         builder.report(("sigma", grader_labels), spreads);

@@ -4,6 +4,7 @@ use bayes_core::ChainState;
 use gradus_core::{Account, Class, Fit, FormatVersion, GraderId, Grades, Hearing, Review, Scale, SubmissionId};
 use serde::{Deserialize, Serialize};
 
+use crate::graders::{Grader, PairCorrelation};
 use crate::settings::BivariateSettings;
 
 /// The posterior means of one grader's parameters, on 0..10.
@@ -52,12 +53,18 @@ pub struct BivariateFit {
     /// Some saved fits of format 1 lack them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) levels: Option<Levels>,
+    /// One for each grader of the class, on 0..10. Some saved fits of format 1 lack them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) graders: Vec<Grader>,
+    /// Some saved fits of format 1 lack them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) pairs: Vec<PairCorrelation>,
     /// Where the chains ended, for a refit to start from.
     pub(crate) states: Vec<ChainState>,
 }
 
 impl BivariateFit {
-    /// What was learned of a student as a grader.
+    /// What was learned of a student as a grader, on 0..10. [`find_grader`](Self::find_grader) has intervals too.
     pub fn habits(&self, grader: GraderId) -> Option<Habits> {
         self.habits.get(grader.index()).copied()
     }

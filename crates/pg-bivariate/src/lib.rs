@@ -3,6 +3,7 @@
 mod density;
 mod draws;
 mod fit;
+mod graders;
 mod limits;
 mod model;
 mod pairs;
@@ -11,6 +12,7 @@ mod settings;
 
 pub use draws::BivariateDraws;
 pub use fit::{BivariateFit, Habits};
+pub use graders::{Correlations, Grader, Interval};
 pub use model::Bivariate;
 pub use settings::{BivariateSettings, Form};
 pub use {bayes_core, gradus_core};

@@ -7,9 +7,14 @@ use gradus_nuts::{Job, Sampled, fit_error};
 use crate::density::{self, DrawIndices};
 use crate::draws::BivariateDraws;
 use crate::fit::{BivariateFit, Habits, Levels};
+use crate::graders::{Grader, Interval, PairCorrelation};
 use crate::pairs::PairedClass;
 use crate::settings::{BivariateSettings, Form};
 use crate::{limits, priors};
+
+/// A refit resumes the earlier chains unless the number of the teacher's grades has changed by more than this factor.
+/// Chosen by hand.
+const MAX_RESUMED_GROWTH: f64 = 1.5;
 
 /// PG-bivariate: predicts the teacher's marks from their correlations with each student's.
 ///
@@ -20,7 +25,7 @@ use crate::{limits, priors};
 /// (z_v, z_w) ~ Normal with means μ_v, μ_w, deviations σ_v, σ_w and correlation ρ_vw    Eq. 15
 /// σ_v        ~ HalfCauchy(0, 0.25)                                                     Eq. 16
 /// μ_v        ~ Normal(5, 10²)                                                          Eq. 17
-/// ρ_vw       ~ LKJ(1)                                                                  Eq. 18
+/// ρ_vw       ~ LKJ(1), through the Cholesky factor of that pair's 2×2 matrix           Eq. 18
 /// ```
 ///
 /// The density is the product over all such pairs of marks. The marks that the teacher has not given are unknowns in
@@ -102,6 +107,7 @@ impl Bivariate {
 
     /// The posterior of a class, on 0..10. It reports `s[submission]` for each reviewed submission without a teacher's
     /// grade; `mu[grader]` and `sigma[grader]`, each with `teacher` last; then `rho[grader:teacher]` and `rho[a:b]`.
+    /// A student who is called `teacher` is `teacher (2)` there.
     ///
     /// Given the rest, each s is normal. So it is integrated out for the sampler, and drawn exactly beside it.
     pub fn density(&self, class: &Class) -> Result<Density, FitError> {
@@ -113,7 +119,12 @@ impl Bivariate {
     pub fn draws(&self, class: &Class, run: &Run<'_>) -> Result<BivariateDraws, FitError> {
         let Prepared { paired, density, start } = self.prepare(class)?;
         let posterior = Job::new(&density, &start, self.settings.nuts).draws(run)?;
-        Ok(BivariateDraws { class: class.clone(), indices: DrawIndices::new(&paired), posterior })
+        Ok(BivariateDraws {
+            class: class.clone(),
+            indices: DrawIndices::new(&paired),
+            ungraded: paired.ungraded,
+            posterior,
+        })
     }
 
     fn prepare(&self, class: &Class) -> Result<Prepared, FitError> {
@@ -140,6 +151,17 @@ impl Bivariate {
         let habits: Vec<Habits> = class.roster().graders().map(habits_of).collect();
         let student_level = measures::mean(habits.iter().map(|habits| habits.mean));
         let teacher_level = sampled.mean[indices.teacher_mean()];
+        let grader_of = |student: GraderId| {
+            let interval = |index: usize| Interval::of(&sampled, index);
+            let mean = interval(indices.mean(student));
+            let correlation = interval(indices.teacher_correlation(student));
+            Grader::new(mean, interval(indices.spread(student)), correlation, student_level.unwrap_or_default())
+        };
+        let pair_of = |(pair, (first, second)): (usize, &(GraderId, GraderId))| PairCorrelation {
+            first: first.index(),
+            second: second.index(),
+            mean: sampled.mean[indices.pair_correlation(pair)],
+        };
         Ok(BivariateFit {
             format: FormatVersion,
             settings: self.settings,
@@ -147,6 +169,8 @@ impl Bivariate {
             grades: self.grades_of(class, &paired, &sampled),
             habits,
             levels: student_level.map(|students| Levels { students, teacher: teacher_level }),
+            graders: class.roster().graders().map(grader_of).collect(),
+            pairs: paired.meetings.pairs.iter().enumerate().map(pair_of).collect(),
             states: sampled.states,
         })
     }
@@ -173,6 +197,16 @@ impl Model for Bivariate {
     }
 
     fn refit(&self, class: &Class, earlier: &BivariateFit, run: &Run<'_>) -> Result<BivariateFit, FitError> {
-        self.fit_from(class, &earlier.states, run)
+        let is_near = earlier.settings.form == self.settings.form && has_about_as_many_grades(class, &earlier.grades);
+        self.fit_from(class, if is_near { &earlier.states } else { &[] }, run)
     }
+}
+
+/// Whether an earlier fit's tuning still suits. The first few of the teacher's grades each narrow the posterior of the
+/// teacher's mean and spread many times over.
+fn has_about_as_many_grades(class: &Class, earlier: &Grades) -> bool {
+    let now = class.roster().submissions().filter(|&id| class.teacher_grade(id).is_some()).count();
+    let estimates = earlier.roster().submissions().filter_map(|id| earlier.get(id));
+    let then = estimates.filter(|estimate| estimate.is_teachers()).count();
+    now.max(then) as f64 <= MAX_RESUMED_GROWTH * now.min(then) as f64
 }

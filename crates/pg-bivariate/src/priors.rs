@@ -2,7 +2,7 @@
 //!
 //! The pooled form is not in the paper. Its priors were chosen by hand, and `cargo xtask study` measures the result.
 
-use bayes_core::{Builder, Error, Model, Name, Var};
+use bayes_core::{Builder, Error, Model, Name, PairFactors, Var};
 use gradus_core::measures::{mean, mean_and_sd};
 
 use crate::pairs::PairedClass;
@@ -47,10 +47,10 @@ pub(crate) struct Parameters<'g> {
     pub student_spreads: Var<'g>,
     pub teacher_mean: Var<'g>,
     pub teacher_spread: Var<'g>,
-    /// ρ with the teacher, for each student.
-    pub teacher_correlations: Var<'g>,
-    /// ρ, for each pair of students who have met.
-    pub pair_correlations: Var<'g>,
+    /// For each student, the Cholesky factor of their 2×2 correlation matrix with the teacher.
+    pub teacher_factors: PairFactors<'g>,
+    /// For each pair of students who have met, the Cholesky factor of their 2×2 correlation matrix.
+    pub pair_factors: PairFactors<'g>,
 }
 
 /// The sampler's own parameters are left out of the draws. The density reports μ, σ and ρ under the graders' names.
@@ -84,13 +84,12 @@ impl<'g> Parameters<'g> {
         }
 
         let pairs = paired.meetings.pairs.len();
-        let teacher_correlations =
-            builder.interval(unreported("with_teacher", students), min_teacher_correlation, max_correlation);
-        let pair_correlations =
-            builder.interval(unreported("among_students", pairs), -max_correlation, max_correlation);
-        builder.lkj_cholesky_2x2(teacher_correlations, settings.eta); // Eq. 18
-        builder.lkj_cholesky_2x2(pair_correlations, settings.eta);
-        Self { student_means, student_spreads, teacher_mean, teacher_spread, teacher_correlations, pair_correlations }
+        let teacher_factors =
+            builder.pair_factors(unreported("with_teacher", students), min_teacher_correlation, max_correlation);
+        let pair_factors = builder.pair_factors(unreported("among_students", pairs), -max_correlation, max_correlation);
+        builder.lkj_pair_factors(teacher_factors, settings.eta); // Eq. 18
+        builder.lkj_pair_factors(pair_factors, settings.eta);
+        Self { student_means, student_spreads, teacher_mean, teacher_spread, teacher_factors, pair_factors }
     }
 
     fn pooled(builder: &'g Builder, settings: &BivariateSettings, paired: &PairedClass) -> Self {
@@ -115,8 +114,8 @@ impl<'g> Parameters<'g> {
             student_spreads,
             teacher_mean,
             teacher_spread: teacher_ln_spread.exp() + settings.min_spread,
-            teacher_correlations,
-            pair_correlations: builder.constant(&[]),
+            teacher_factors: PairFactors::of(teacher_correlations),
+            pair_factors: PairFactors::of(builder.constant(&[])),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use bayes_core::{Builder, Model, Name, Var};
 use gradus_core::{Class, FitError, GraderId};
-use gradus_nuts::fit_error;
+use gradus_nuts::{distinct_labels, fit_error};
 
 use crate::settings::Pg1Settings;
 use crate::sums::{ReviewSums, Ungraded};
@@ -51,7 +51,7 @@ fn write(builder: &Builder, settings: &Pg1Settings, class: &Class, sums: &Review
     add_scatter(builder, class, sums, &variables);
     let true_grades = add_means(builder, settings, &sums.ungraded, &groups, &variables);
 
-    let submission_labels: Vec<_> = sums.ungraded.iter().map(|submission| roster.label(submission.id)).collect();
+    let submission_labels = distinct_labels(sums.ungraded.iter().map(|submission| roster.label(submission.id)));
     let grader_names: Vec<String> = roster.graders().map(|grader| roster.grader_name(grader).to_owned()).collect();
     builder.report(("s", submission_labels), true_grades);
     builder.report(("b", grader_names), biases);

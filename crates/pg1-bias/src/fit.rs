@@ -1,7 +1,7 @@
 //! What a fit holds.
 
 use bayes_core::ChainState;
-use gradus_core::{Fit, FormatVersion, Grades};
+use gradus_core::{Fit, FormatVersion, Grades, Scale};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::{Method, Pg1Settings};
@@ -28,6 +28,12 @@ impl Pg1Fit {
     /// σ², the variance of a review about the true grade plus its grader's bias, in squared points on 0..10.
     pub fn noise_variance(&self) -> f64 {
         self.noise_variance
+    }
+
+    /// σ, in points of the scale on which the peers mark an assignment.
+    pub fn noise_sd(&self, assignment: &str) -> Option<f64> {
+        let scale = self.grades.roster().find_scales(assignment)?.peer;
+        Some(self.noise_variance.sqrt() * scale.range() / Scale::TEN.range())
     }
 }
 

@@ -11,7 +11,7 @@ use rand::Rng;
 
 use crate::allocation::Design;
 use crate::error::Error;
-use crate::invented::{Invented, InventedReview};
+use crate::invented::{Invented, InventedReview, TrueGrader};
 use crate::rounding::round_onto_scale;
 
 fn draw_normals(count: usize, mean: f64, sd: f64, rng: &mut impl Rng) -> Array1<f64> {
@@ -107,11 +107,31 @@ struct Habit {
     consistency: f64,
 }
 
+impl Habit {
+    /// The moments of a mixture of the teacher's uniform mark, shifted, and another uniform mark.
+    fn moments(&self, top_mark: u32) -> TrueGrader {
+        let Self { usual_difference, consistency } = *self;
+        let mark_variance = ((f64::from(top_mark) + 1.0).powi(2) - 1.0) / 12.0;
+        let variance = mark_variance + consistency * (1.0 - consistency) * usual_difference.powi(2);
+        let correlation = consistency * (mark_variance / variance).sqrt();
+        TrueGrader { bias: -consistency * usual_difference, spread: variance.sqrt(), correlation }
+    }
+}
+
+/// Fails with the name of the first setting that is negative, or not finite.
+fn require_not_negative<const N: usize>(settings: [(&str, f64); N]) -> Result<(), SettingError> {
+    let check = |(name, value): (&str, f64)| {
+        SettingError::require(value.is_finite() && value >= 0.0, name, "finite, and at least 0")
+    };
+    settings.into_iter().try_for_each(check)
+}
+
 impl Design {
     /// A class drawn from PG1-bias.
     pub fn pg1(self, population: &Pg1Population, rng: &mut impl Rng) -> Result<Invented, Error> {
         let Pg1Population { scale, step, grade_mean, grade_sd, bias_sd, noise_sd } = *population;
-        SettingError::require((grade_mean + grade_sd + bias_sd + noise_sd).is_finite(), "the settings", "finite")?;
+        SettingError::require(grade_mean.is_finite(), "grade_mean", "finite")?;
+        require_not_negative([("step", step), ("grade_sd", grade_sd), ("bias_sd", bias_sd), ("noise_sd", noise_sd)])?;
         let unrounded_truth = draw_normals(self.students, grade_mean, grade_sd, rng);
         let truth = unrounded_truth.mapv_into(|grade| round_onto_scale(grade, scale, step));
         let biases = draw_normals(self.students, 0.0, bias_sd, rng);
@@ -122,14 +142,24 @@ impl Design {
             let grade = round_onto_scale(truth[author] + biases[grader] + noise, scale, step);
             InventedReview { author, grader, grade }
         });
-        Invented::new(scale, truth.to_vec(), reviews)
+        let mut invented = Invented::new(scale, truth.to_vec(), reviews)?;
+        let spread = grade_sd.hypot(noise_sd);
+        let correlation = if spread > 0.0 { grade_sd / spread } else { 0.0 };
+        invented.graders = biases.iter().map(|&bias| TrueGrader { bias, spread, correlation }).collect();
+        Ok(invented)
     }
 
     /// A class drawn from PG-bivariate.
     pub fn bivariate(self, population: &BivariatePopulation, rng: &mut impl Rng) -> Result<Invented, Error> {
         let BivariatePopulation { scale, step, mean, mean_sd, spread, ln_spread_sd, correlations } = *population;
         let (low, high) = correlations;
-        SettingError::require((mean + mean_sd + spread + ln_spread_sd).is_finite(), "the settings", "finite")?;
+        SettingError::require(mean.is_finite(), "mean", "finite")?;
+        require_not_negative([
+            ("step", step),
+            ("mean_sd", mean_sd),
+            ("spread", spread),
+            ("ln_spread_sd", ln_spread_sd),
+        ])?;
         SettingError::require(-1.0 <= low && low <= high && high <= 1.0, "the correlations", "in order, within ±1")?;
         let standardised_truth = draw_normals(self.students, 0.0, 1.0, rng);
         let grader_means = draw_normals(self.students, mean, mean_sd, rng);
@@ -145,7 +175,14 @@ impl Design {
             InventedReview { author, grader, grade }
         });
         let true_grade = |standardised: &f64| round_onto_scale(mean + spread * standardised, scale, step);
-        Invented::new(scale, standardised_truth.iter().map(true_grade).collect(), reviews)
+        let mut invented = Invented::new(scale, standardised_truth.iter().map(true_grade).collect(), reviews)?;
+        let true_grader = |grader: usize| TrueGrader {
+            bias: grader_means[grader] - mean,
+            spread: grader_spreads[grader],
+            correlation: grader_correlations[grader],
+        };
+        invented.graders = (0..self.students).map(true_grader).collect();
+        Ok(invented)
     }
 
     /// A class drawn from the trust distributions of PAAS.
@@ -172,6 +209,8 @@ impl Design {
             };
             InventedReview { author, grader, grade }
         });
-        Invented::new(scale, truth.clone(), reviews)
+        let mut invented = Invented::new(scale, truth.clone(), reviews)?;
+        invented.graders = habits.iter().map(|habit| habit.moments(top_mark)).collect();
+        Ok(invented)
     }
 }

@@ -1,6 +1,6 @@
 //! A class together with the truth that no model may see.
 
-use gradus_core::{Class, Scale, SubmissionId};
+use gradus_core::{Class, GraderId, Scale, SettingError, SubmissionId};
 
 use crate::error::Error;
 
@@ -20,6 +20,22 @@ pub struct Invented {
     class: Class,
     /// For each submission, the grade that the teacher would give.
     truth: Vec<f64>,
+    /// For each grader. Empty where the class's model has no such parameters.
+    pub(crate) graders: Vec<TrueGrader>,
+}
+
+/// The parameters that a grader was drawn with, in points of the class's scale.
+///
+/// They are those before any grade was rounded, or cut at an end of the scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TrueGrader {
+    /// How far above the teacher they mark on average.
+    pub bias: f64,
+    /// The standard deviation of their marks, over all possible work.
+    pub spread: f64,
+    /// The correlation of their marks with the teacher's. That of two students is the product of theirs.
+    pub correlation: f64,
 }
 
 impl Invented {
@@ -34,7 +50,7 @@ impl Invented {
         for InventedReview { author, grader, grade } in reviews {
             class.review("hw1", &names[author], &names[grader], grade)?;
         }
-        Ok(Self { class: class.build()?, truth })
+        Ok(Self { class: class.build()?, truth, graders: Vec::new() })
     }
 
     /// The class as a model sees it: the reviews, with no teacher's grade.
@@ -43,14 +59,26 @@ impl Invented {
     }
 
     /// The grade that the teacher would give a submission.
+    ///
+    /// # Panics
+    /// If the submission is of another, larger class.
     pub fn truth(&self, submission: SubmissionId) -> f64 {
         self.truth[submission.index()]
     }
 
+    /// The parameters of a grader of a class that was drawn from PG1-bias, PG-bivariate or PAAS.
+    pub fn true_grader(&self, grader: GraderId) -> Option<TrueGrader> {
+        self.graders.get(grader.index()).copied()
+    }
+
     /// The class after the teacher has graded these submissions.
+    ///
+    /// # Errors
+    /// A submission is not of this class.
     pub fn revealing(&self, submissions: impl IntoIterator<Item = SubmissionId>) -> Result<Class, Error> {
         let mut class = self.class.clone();
         for id in submissions {
+            SettingError::require(id.index() < self.truth.len(), "each submission", "of this class")?;
             class.set_teacher_grade(id, Some(self.truth(id)))?;
         }
         Ok(class)

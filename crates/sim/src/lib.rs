@@ -16,6 +16,6 @@ pub use ancestral::{BivariatePopulation, PaasPopulation, Pg1Population};
 pub use error::Error;
 pub use essays::Essays;
 pub use half_accurate::Reading;
-pub use invented::Invented;
+pub use invented::{Invented, TrueGrader};
 pub use reveal::{Chooser, Errors, Step};
 pub use troubled::Trouble;

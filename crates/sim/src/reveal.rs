@@ -2,7 +2,7 @@
 
 use gradus_core::measures::{mae, rmse};
 use gradus_core::queue::Policy;
-use gradus_core::{Class, Convergence, Fit, FitError, Grades, Model, Run, SubmissionId, stream};
+use gradus_core::{Class, Convergence, Fit, FitError, Grades, Model, Run, SettingError, SubmissionId, stream};
 use rand::Rng;
 
 use crate::error::Error;
@@ -46,6 +46,9 @@ impl Invented {
     /// Fits the model once for each number of known grades in `schedule`, which rises. Each fit starts from the last.
     ///
     /// While there is no fit to choose by, as before the first, the choice is random.
+    ///
+    /// # Errors
+    /// The schedule falls, or the model fails.
     pub fn reveal<M: Model>(
         &self,
         model: &M,
@@ -53,6 +56,7 @@ impl Invented {
         schedule: &[usize],
         seed: u64,
     ) -> Result<Vec<Step>, Error> {
+        SettingError::require(schedule.is_sorted(), "the schedule", "in rising order")?;
         let mut class = self.class().clone();
         let mut rng = stream(seed, 0);
         let mut last_fit: Option<M::Fit> = None;
@@ -61,7 +65,7 @@ impl Invented {
         for &wanted in schedule {
             let choice_seed = rng.random();
             let last_grades = last_fit.as_ref().map(Fit::grades);
-            for submission in self.choose(&class, last_grades, chooser, wanted.saturating_sub(known), choice_seed) {
+            for submission in self.choose(&class, last_grades, chooser, wanted - known, choice_seed) {
                 class.set_teacher_grade(submission, Some(self.truth(submission)))?;
                 known += 1;
             }
@@ -85,14 +89,23 @@ impl Invented {
         Ok(steps)
     }
 
-    /// How far grades of this class are from the truth. Nothing if a submission has no grade.
+    /// How far grades of this class are from the truth.
+    ///
+    /// Nothing if a submission has no grade, or if the grades are of another class: one with other names or reviews, or
+    /// with a teacher's grade that is not this class's truth.
     pub fn errors(&self, grades: &Grades) -> Option<Errors> {
+        if !grades.is_of(self.class()) {
+            return None;
+        }
         let mut class_errors = Vec::new();
         let mut unknown_errors = Vec::new();
         let mut unknown_mark_errors = Vec::new();
         for id in self.class().roster().submissions() {
             let estimate = grades.get(id)?;
             let truth = self.truth(id);
+            if estimate.is_teachers() && estimate.grade() != truth {
+                return None;
+            }
             class_errors.push(estimate.grade() - truth);
             if !estimate.is_teachers() {
                 unknown_errors.push(estimate.grade() - truth);

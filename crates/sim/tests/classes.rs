@@ -118,3 +118,62 @@ fn the_oracle_takes_the_largest_errors_and_all_curves_end_at_zero() {
         assert_eq!(errors.rmse_unknown, None);
     }
 }
+
+#[test]
+fn settings_that_mean_nothing_are_refused() {
+    let design = Design::new(10, 3).unwrap();
+    let pg1_faults: [fn(&mut Pg1Population); 5] = [
+        |it| it.noise_sd = -1.0,
+        |it| it.bias_sd = -1.0,
+        |it| it.grade_sd = f64::NAN,
+        |it| it.step = -0.5,
+        |it| it.step = f64::NAN,
+    ];
+    for fault in pg1_faults {
+        let mut population = Pg1Population::default();
+        fault(&mut population);
+        assert!(matches!(design.pg1(&population, &mut stream(1, 0)), Err(sim::Error::Setting(_))));
+    }
+    let mut population = BivariatePopulation::default();
+    population.spread = -2.0;
+    assert!(design.bivariate(&population, &mut stream(1, 0)).unwrap_err().to_string().contains("spread"));
+
+    let invented = design.pg1(&Pg1Population::default(), &mut stream(1, 0)).unwrap();
+    assert!(invented.reveal(&gradus_core::Mean, sim::Chooser::Oracle, &[0, 5, 3], 1).is_err());
+}
+
+#[test]
+fn another_classs_grades_have_no_errors_here() {
+    use gradus_core::{Mean, Model, Run};
+    let invent =
+        |students, seed| Design::new(students, 3).unwrap().pg1(&Pg1Population::default(), &mut stream(seed, 0));
+    let [own, same_names, larger] = [invent(10, 1), invent(10, 2), invent(12, 1)].map(Result::unwrap);
+    let errors_of = |other: &sim::Invented| own.errors(&Mean.fit(other.class(), &Run::new(1)).unwrap());
+    assert!(errors_of(&own).is_some() && errors_of(&same_names).is_none() && errors_of(&larger).is_none());
+    assert!(own.revealing(larger.class().roster().submissions()).is_err());
+}
+
+#[test]
+fn each_graders_truth_is_what_many_of_their_reviews_show() {
+    let design = Design::new(401, 400).unwrap();
+    let (mut pg1, mut bivariate, mut paas) =
+        (Pg1Population::default(), BivariatePopulation::default(), PaasPopulation::default());
+    pg1.scale = pg1.scale.open();
+    bivariate.scale = pg1.scale;
+    // On a long scale, few marks are cut at an end.
+    paas.top_mark = 100;
+    let rng = &mut stream(1, 0);
+    for invented in [design.pg1(&pg1, rng), design.bivariate(&bivariate, rng), design.paas(&paas, rng)] {
+        let invented = invented.unwrap();
+        for grader in invented.class().roster().graders().take(10) {
+            let reviews = invented.class().reviews_by(grader);
+            let marks: ndarray::Array1<f64> = reviews.clone().map(|review| review.grade).collect();
+            let grades: ndarray::Array1<f64> = reviews.map(|review| invented.truth(review.submission)).collect();
+            let covariance = (&marks * (&grades - grades.mean().unwrap())).mean().unwrap();
+            let truth = invented.true_grader(grader).unwrap();
+            assert!(((&marks - &grades).mean().unwrap() - truth.bias).abs() < 0.17 * truth.spread, "{truth:?}");
+            assert!((marks.std(0.0) / truth.spread - 1.0).abs() < 0.15, "{truth:?}");
+            assert!((covariance / (marks.std(0.0) * grades.std(0.0)) - truth.correlation).abs() < 0.15, "{truth:?}");
+        }
+    }
+}

@@ -52,11 +52,10 @@ fn histogram(grades: &[f64], bins: usize) -> Vec<f64> {
 
 impl Replicate {
     fn new(class: &Class, predicted: &Array2<f64>, posterior: &Posterior) -> Self {
-        let health = posterior.health();
         Self {
             observed: class.reviews().iter().map(|review| review.grade).collect(),
             predicted: predicted.iter().copied().collect(),
-            convergence: Convergence::new(health.draws, health.divergences, health.max_rhat, health.min_ess_bulk),
+            convergence: gradus_nuts::convergence(&posterior.health()),
         }
     }
 
@@ -160,11 +159,13 @@ pub(super) fn bivariate(setup: &Setup) -> Result<Findings> {
             let known = if form == Form::Paper { two_different_grades(invented)? } else { Vec::new() };
             let class = invented.revealing(known)?;
             let draws = setup.bivariate(form)?.draws(&class, run)?;
-            Ok(Replicate::new(&class, &draws.predict_reviews(1, rng), draws.posterior()))
+            Ok(Replicate::new(&class, &draws.predict_reviews_of_new_work(1, rng), draws.posterior()))
         })?);
     }
     let caption = "The classes of figure 8. The repaired form has no teacher's grade. The published form is improper \
-                   without two different ones, so it is given two.";
+                   without two different ones, so it is given two. As in the paper, a predicted grade follows its \
+                   grader's mean and spread alone (Eq. 14), and not its submission's quality. A histogram of all \
+                   grades cannot tell the two apart.";
     draw(setup, Findings::new(setup, 9, caption), "PG-bivariate", &checks, &BIVARIATE_OVERLAP)
 }
 

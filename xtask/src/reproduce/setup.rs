@@ -41,9 +41,13 @@ impl Setup {
     pub fn bivariate(&self, form: Form) -> Result<Bivariate> {
         let mut settings = BivariateSettings::default();
         settings.form = form;
-        settings.nuts = self.full_or_quick(Nuts::new(2, 300, 200), Nuts::new(1, 200, 100));
-        // Where a form is close to improper, every trajectory runs to the limit, and a longer one mends nothing.
-        settings.nuts.max_depth = self.full_or_quick(7, 6);
+        if form == Form::Paper {
+            // It converges at no length. Its trajectories run to any limit, and longer ones mend nothing.
+            settings.nuts = self.full_or_quick(Nuts::new(2, 300, 200), Nuts::new(1, 200, 100));
+            settings.nuts.max_depth = 5;
+        } else {
+            settings.nuts = self.full_or_quick(Nuts::new(2, 200, 400), Nuts::new(1, 200, 100));
+        }
         Ok(settings.check()?)
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use gradus_core::measures::median;
 use serde::Deserialize;
 
 use super::options::Options;
@@ -20,7 +21,7 @@ pub struct ChainTiming {
     pub min_ess_per_cpu_second: f64,
 }
 
-/// Runs one chain on the class in a folder. Gives nothing for a peer if no program for peers was given.
+/// Runs one chain on the data in a folder. Gives nothing for a peer if no program for peers was given.
 pub fn time_chain(
     options: &Options,
     class: &Path,
@@ -42,4 +43,22 @@ pub fn time_chain(
     let output = command.output().with_context(|| format!("{command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(Some(serde_json::from_slice(&output.stdout)?))
+}
+
+/// The chains of each sampler, one for each seed. The samplers take turns, so that a change in the machine's load
+/// meets them all.
+pub fn time_in_turn(options: &Options, folder: &Path, model: &str, samplers: &[&str]) -> Result<Vec<Vec<ChainTiming>>> {
+    let mut chains_by_sampler: Vec<Vec<ChainTiming>> = samplers.iter().map(|_| Vec::new()).collect();
+    for seed in 1..=options.seeds {
+        eprintln!("{model} on {}, seed {seed}", folder.display());
+        for (sampler, chains) in samplers.iter().zip(&mut chains_by_sampler) {
+            chains.extend(time_chain(options, folder, model, sampler, seed)?);
+        }
+    }
+    Ok(chains_by_sampler)
+}
+
+/// The median of the chains' least effective sample sizes for each CPU second.
+pub fn median_rate(chains: &[ChainTiming]) -> Option<f64> {
+    median(chains.iter().map(|chain| chain.min_ess_per_cpu_second))
 }

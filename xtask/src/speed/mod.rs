@@ -6,6 +6,7 @@ mod grading;
 mod options;
 mod page;
 mod platforms;
+mod posteriors;
 mod program;
 mod samplers;
 mod term;
@@ -19,7 +20,7 @@ use crate::folder::Folder;
 pub fn run(options: &Options) -> Result<()> {
     let folder = Folder::create(&options.out)?;
     // In this order while this process is still small: a child's peak memory is never below its parent's.
-    for part in [Part::Grading, Part::Essays, Part::Page, Part::Platforms, Part::Samplers] {
+    for part in [Part::Grading, Part::Essays, Part::Page, Part::Platforms, Part::Samplers, Part::Posteriors] {
         if options.only.is_some_and(|only| only != part) {
             continue;
         }
@@ -29,6 +30,7 @@ pub fn run(options: &Options) -> Result<()> {
             Part::Page => page::run(&folder)?,
             Part::Platforms => platforms::run(&folder)?,
             Part::Samplers => samplers::run(options, &folder)?,
+            Part::Posteriors => posteriors::run(options, &folder)?,
         }
     }
     Ok(())

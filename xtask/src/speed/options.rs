@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Part {
     Samplers,
+    Posteriors,
     Grading,
     Essays,
     Page,
@@ -15,9 +16,13 @@ pub(super) enum Part {
 
 #[derive(Args)]
 pub struct Options {
-    /// Called as `PROGRAM DIR MODEL cmdstan|nutpie --seed N`; prints what `cargo xtask sample` does
+    /// Called as `PROGRAM DIR MODEL SAMPLER --seed N`; prints what `cargo xtask sample` does. SAMPLER is cmdstan,
+    /// cmdstan-dense, nutpie or nutpie-lowrank
     #[arg(long, value_name = "PROGRAM")]
     pub(super) peers: Option<PathBuf>,
+    /// Also time the samplers on these public models: a folder of folders, each with a data.json and a reference.csv
+    #[arg(long, value_name = "DIR")]
+    pub(super) posteriors: Option<PathBuf>,
     /// Run one part alone
     #[arg(long)]
     pub(super) only: Option<Part>,

@@ -8,7 +8,7 @@ use gradus_core::{Scale, stream};
 use gradus_io::Table;
 use sim::{Design, Pg1Population};
 
-use super::chain::{ChainTiming, OUR_SAMPLER, time_chain};
+use super::chain::{OUR_SAMPLER, median_rate, time_in_turn};
 use super::options::Options;
 use super::program::REVIEWS;
 use crate::folder::Folder;
@@ -53,15 +53,7 @@ pub(super) fn run(options: &Options, folder: &Folder) -> Result<()> {
     let mut rows = Vec::new();
     for Comparison { model, students, samplers } in COMPARISONS {
         let class = write_class(folder, students)?;
-        let mut chains_by_sampler: Vec<Vec<ChainTiming>> = samplers.iter().map(|_| Vec::new()).collect();
-        // The samplers take turns, so that a change in the machine's load meets them all.
-        for seed in 1..=options.seeds {
-            eprintln!("{model}, {students} students, seed {seed}");
-            for (sampler, chains) in samplers.iter().zip(&mut chains_by_sampler) {
-                chains.extend(time_chain(options, &class, model, sampler, seed)?);
-            }
-        }
-        let median_rate = |chains: &[ChainTiming]| median(chains.iter().map(|chain| chain.min_ess_per_cpu_second));
+        let chains_by_sampler = time_in_turn(options, &class, model, samplers)?;
         let our_rate = median_rate(&chains_by_sampler[0]);
         for (&sampler, chains) in samplers.iter().zip(&chains_by_sampler) {
             let Some(rate) = median_rate(chains) else { continue };

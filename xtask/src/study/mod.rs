@@ -7,6 +7,7 @@ mod holdout;
 mod invented;
 mod priors;
 mod real;
+mod recovery;
 
 use std::path::PathBuf;
 
@@ -25,6 +26,8 @@ enum Part {
     Size,
     /// What colluders gain, and who is flagged
     Coalition,
+    /// How well each model finds the graders' true biases, spreads and correlations
+    Recovery,
     /// Error and coverage on real classes
     Real,
     /// The default model with its settings chosen on the other classes
@@ -60,6 +63,7 @@ pub fn run(options: &Options) -> Result<()> {
             Part::Trouble => invented::trouble(&study)?,
             Part::Size => invented::size(&study)?,
             Part::Coalition => coalition::run(&study)?,
+            Part::Recovery => recovery::run(&study)?,
             _ if classes.is_empty() => {
                 ensure!(options.only.is_empty(), "this part needs a folder of real classes");
                 eprintln!("no folder of real classes was given, so the parts on them are left out");

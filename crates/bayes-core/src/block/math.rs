@@ -1,8 +1,8 @@
 //! The exponential and the logarithm of a whole block. The standard library's take one lane at a time.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, SQRT_2};
 
-use super::lanes::Block;
+use super::lanes::Lanes;
 
 /// The stored bits of an `f64`'s significand (IEEE 754).
 const MANTISSA_BITS: u32 = 52;
@@ -14,6 +14,8 @@ const TWO_TO_52: f64 = (1_u64 << MANTISSA_BITS) as f64;
 const ROUNDER: f64 = 1.5 * TWO_TO_52;
 /// Below this, eˣ rounds to 0.
 const EXP_UNDERFLOW: f64 = -746.0;
+/// Below this, eˣ is about to become subnormal.
+const EXP_SUBNORMAL: f64 = -708.0;
 /// Above this, eˣ is infinite.
 const EXP_OVERFLOW: f64 = 710.0;
 /// The leading part of ln 2, with few enough bits that its whole multiples are exact.
@@ -38,22 +40,52 @@ const LN_SERIES: [[f64; 2]; 5] = [
     [2.0 / 19.0, 2.0 / 21.0],
 ];
 
-impl Block {
+/// The exponential, the logarithm and their kin.
+pub(crate) trait Elementary: Lanes {
     /// eˣ = 2ᵏ·eʳ with |r| ≤ ½ ln 2, by Taylor's series.
     #[inline(always)]
-    pub fn exp(self) -> Self {
+    fn exp(self) -> Self {
         let x = self.map(|x| x.clamp(EXP_UNDERFLOW, EXP_OVERFLOW));
         let k = (x * LOG2_E).round();
-        let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
-        let exp_r = r.polynomial(&EXP_SERIES) * (r * r) + r + 1.0;
         // Two factors, because 2ᵏ alone may overflow or be subnormal.
         let half_k = (k * 0.5).round();
-        exp_r * half_k.power_of_two() * (k - half_k).power_of_two()
+        x.exp_of_remainder(k) * half_k.power_of_two() * (k - half_k).power_of_two()
+    }
+
+    /// eˣ for x ≤ 0, which is cheaper than [`exp`](Self::exp). It gives 0 in place of a subnormal.
+    #[inline(always)]
+    fn exp_of_negative(self) -> Self {
+        let k = (self * LOG2_E).round();
+        self.select(|x| x < EXP_SUBNORMAL, Self::ZERO, self.exp_of_remainder(k) * k.power_of_two())
+    }
+
+    /// eʳ for r = x − k ln 2.
+    #[inline(always)]
+    fn exp_of_remainder(self, k: Self) -> Self {
+        let r = (self - k * LN_2_HIGH) - k * LN_2_LOW;
+        r.polynomial(&EXP_SERIES) * (r * r) + r + 1.0
+    }
+
+    /// ln(1 + x) for x from 0 to 1, which is cheaper than [`ln_1p`](Self::ln_1p).
+    ///
+    /// It is 2 atanh(x/(x + 2)) up to √2 − 1, and ln 2 + 2 atanh((x − 1)/(x + 3)) from there on.
+    #[inline(always)]
+    fn ln_1p_of_share(self) -> Self {
+        let is_halved = self.map(|x| if x > SQRT_2 - 1.0 { 1.0 } else { 0.0 });
+        let s = (self - is_halved) / (self + is_halved + 2.0);
+        let square = s * s;
+        is_halved * LN_2 + (s * 2.0 + s * square * square.polynomial(&LN_SERIES))
+    }
+
+    /// ln(1 − eˣ) for x ≤ 0, lane by lane.
+    #[inline(always)]
+    fn ln_1m_exp(self) -> Self {
+        self.map(crate::special::ln_1m_exp)
     }
 
     /// ln x = k ln 2 + 2 atanh(s), where x = 2ᵏ·m with √½ ≤ m < √2, and s = (m − 1)/(m + 1).
     #[inline(always)]
-    pub fn ln(self) -> Self {
+    fn ln(self) -> Self {
         const ROOT_HALF_BITS: u64 = FRAC_1_SQRT_2.to_bits();
         const MANTISSA_MASK: u64 = (1 << MANTISSA_BITS) - 1;
         // An exponent field is read by making it the last bits of 2⁵², and subtracting this.
@@ -80,7 +112,7 @@ impl Block {
 
     /// ln(1 + x), with what rounding took from 1 + x put back.
     #[inline(always)]
-    pub fn ln_1p(self) -> Self {
+    fn ln_1p(self) -> Self {
         let sum = self + 1.0;
         let ln_sum = sum.ln();
         let correction = (self - (sum - 1.0)) / sum;
@@ -89,7 +121,7 @@ impl Block {
 
     /// 1/(1 + e⁻ˣ)
     #[inline(always)]
-    pub fn logistic(self) -> Self {
+    fn logistic(self) -> Self {
         Self::ONE / ((-self).exp() + 1.0)
     }
 
@@ -122,11 +154,14 @@ impl Block {
     }
 }
 
+impl<V: Lanes> Elementary for V {}
+
 #[cfg(test)]
 mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::*;
+    use crate::block::{Block, Elementary};
 
     fn assert_matches(ours: fn(Block) -> Block, theirs: fn(f64) -> f64, x: f64) {
         let got = ours(Block::splat(x)).0[3];
@@ -148,6 +183,8 @@ mod tests {
             assert_matches(Block::exp, f64::exp, x);
             assert_matches(Block::ln, f64::ln, x);
             assert_matches(Block::ln_1p, f64::ln_1p, x);
+            assert_matches(Block::exp_of_negative, |x| if x < EXP_SUBNORMAL { 0.0 } else { x.exp() }, -x.abs());
+            assert_matches(Block::ln_1p_of_share, f64::ln_1p, x.abs().fract());
         }
     }
 }

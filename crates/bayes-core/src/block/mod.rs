@@ -2,7 +2,12 @@
 //!
 //! The width is fixed and nothing is contracted into a fused multiply-add, so sums have one order on every processor.
 
+mod columns;
 mod lanes;
 mod math;
+mod special;
 
-pub(crate) use lanes::{Block, LANES, flat, flat_mut, vectorised, zeros};
+pub(crate) use columns::Columns;
+pub(crate) use lanes::{Block, LANES, Lanes, TILE_BLOCKS, Tile, flat, flat_mut, vectorised, zeros};
+pub(crate) use math::Elementary;
+pub(crate) use special::{Differentiated, Special};

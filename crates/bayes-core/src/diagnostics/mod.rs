@@ -4,9 +4,12 @@
 
 mod ess;
 mod health;
+mod problem;
 mod ranks;
 mod summary;
 
 pub use health::Health;
+pub(crate) use health::{Mixing, Trajectories};
+pub use problem::{Place, Problem};
 pub(crate) use summary::Summariser;
 pub use summary::Summary;

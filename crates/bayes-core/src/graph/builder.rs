@@ -2,13 +2,16 @@
 
 use std::cell::RefCell;
 
+use super::checks::{Argument, Statement};
 use super::elementwise::{Binary, Unary};
+use super::kernels::Kernel;
 use super::layout::{Dependence, Slot};
 use super::node::{Node, Op};
+use super::runs::Runs;
 use super::sparse::{Entry, Sparse};
-use super::tape::{RecordedNode, Tape};
-use super::terms::{Kernel, Term};
-use crate::block::{Block, LANES};
+use super::tape::{Expression, RecordedNode, Tape};
+use super::terms::Term;
+use crate::block::{Block, LANES, Lanes};
 
 /// The most numbers that a model may hold, because sparse maps store 32-bit indices.
 const MAX_VALUES: usize = 1 << 31;
@@ -52,14 +55,34 @@ impl Builder {
         slot
     }
 
+    pub(super) fn has_failed(&self) -> bool {
+        self.tape.borrow().error.is_some()
+    }
+
+    /// The slot of an expression that was recorded before, or else the one that `record` gives.
+    pub(super) fn remembered(&self, expression: Expression, record: impl FnOnce() -> Slot) -> Slot {
+        let known = self.tape.borrow().known.get(&expression).copied();
+        let slot = known.unwrap_or_else(record);
+        self.tape.borrow_mut().known.insert(expression, slot);
+        slot
+    }
+
     /// Stores data on the tape.
     pub(super) fn record_constant(&self, values: &[f64]) -> Slot {
-        let slot = self.allocate(values.len(), Dependence::CONSTANT);
-        let buffer = &mut self.tape.borrow_mut().values;
-        for (stored, value) in slot.elements_mut(buffer).iter_mut().zip(values) {
-            *stored = *value;
+        match values {
+            [number] => self.remembered(Expression::Number(number.to_bits()), || self.store(values)),
+            _ => self.store(values),
         }
-        slot.pad(buffer);
+    }
+
+    /// The elements of a vector that depends on nothing but data.
+    pub(super) fn data(&self, slot: Slot) -> Option<Vec<f64>> {
+        slot.is_constant().then(|| slot.elements(&self.tape.borrow().values).to_vec())
+    }
+
+    fn store(&self, values: &[f64]) -> Slot {
+        let slot = self.allocate(values.len(), Dependence::CONSTANT);
+        slot.store(&values[..slot.len], &mut self.tape.borrow_mut().values);
         slot
     }
 
@@ -69,7 +92,7 @@ impl Builder {
     pub(super) fn record_node(&self, len: usize, inputs: &[Slot], make_op: impl FnOnce(Slot) -> Op) -> Slot {
         let depends = Dependence::of(inputs);
         let output = self.allocate(len, depends);
-        if self.tape.borrow().error.is_some() {
+        if self.has_failed() {
             return output;
         }
         let node = Node { op: make_op(output), output };
@@ -101,13 +124,24 @@ impl Builder {
         {
             return exponent;
         }
-        self.record_node(input.len, &[input], |_| Op::Unary { function, input })
+        let record = || self.record_node(input.len, &[input], |_| Op::Unary { function, input });
+        self.remembered(Expression::Unary(function, input), record)
     }
 
     /// Records an elementwise function of two vectors.
     pub(super) fn record_binary(&self, function: Binary, left: Slot, right: Slot) -> Slot {
         let len = self.broadcast_len(&[left, right]);
-        self.record_node(len, &[left, right], |_| Op::Binary { function, left, right })
+        let record = || self.record_node(len, &[left, right], |_| Op::Binary { function, left, right });
+        self.remembered(Expression::Binary(function, left, right), record)
+    }
+
+    /// Records a kernel's value for each element.
+    pub(super) fn record_kernel(&self, kernel: Kernel) -> Slot {
+        if let Kernel::Value { x } = kernel {
+            return x;
+        }
+        let inputs = kernel.inputs();
+        self.record_node(self.broadcast_len(&inputs), &inputs, |_| Op::Kernel(Box::new(kernel)))
     }
 
     /// Records a sparse linear map from the inputs to a vector of `rows` elements.
@@ -133,7 +167,11 @@ impl Builder {
                 transpose.push(Entry { to: input.element(column), from: row, weight });
             }
         }
+        self.tape.borrow_mut().has_odd_weight |= map.iter().any(|entry| !entry.weight.is_finite());
         self.record_node(rows, inputs, |output| {
+            if let Some(runs) = Runs::of(rows, &map) {
+                return Op::Gather(runs);
+            }
             repeat_last_row_in_spare_lanes(&mut map, output);
             for entry in &mut map {
                 entry.to = output.element(entry.to);
@@ -145,15 +183,51 @@ impl Builder {
         })
     }
 
-    /// Adds `weight` times the kernel's sum to the log-density. Returns the number of elements in that sum.
-    pub(super) fn record_term(&self, kernel: Kernel, weight: f64) -> usize {
+    /// Starts a statement that adds to the log-density. `subject` is the variable that it is about.
+    pub(super) fn begin_term(&self, method: &str, subject: Slot) {
+        let mut tape = self.tape.borrow_mut();
+        tape.density_statements += 1;
+        let number = tape.density_statements;
+        let title = match tape.parameters.iter().rev().find(|parameter| parameter.value == subject) {
+            Some(parameter) => format!("term {number} (`{method}` of `{}`)", parameter.name.stem()),
+            None => format!("term {number} (`{method}`)"),
+        };
+        drop(tape);
+        self.begin_statement(title);
+    }
+
+    /// Starts a statement. The checks and the terms that follow belong to it.
+    pub(super) fn begin_statement(&self, title: String) {
+        let mut tape = self.tape.borrow_mut();
+        let first_term = tape.terms.len();
+        tape.statements.push(Statement { title, arguments: Vec::new(), first_term });
+    }
+
+    /// Checks an argument of the current statement: at once if it is data, and else when the density is not finite.
+    pub(super) fn check(&self, argument: Argument) {
+        let Tape { statements, values, error, .. } = &mut *self.tape.borrow_mut();
+        let Some(statement) = statements.last_mut() else { return };
+        if !argument.slot.is_constant() {
+            statement.arguments.push(argument);
+        } else if let Some(complaint) = argument.complaint(values) {
+            error.get_or_insert(format!("{}: {complaint}", statement.title));
+        }
+    }
+
+    /// Records an error that names the current statement.
+    pub(super) fn fail_statement(&self, complaint: &str) -> Slot {
+        let title = self.tape.borrow().statements.last().map(|statement| statement.title.clone());
+        self.fail(format!("{}: {complaint}", title.unwrap_or_default()))
+    }
+
+    /// Adds `weight` times the kernel's sum to the log-density.
+    pub(super) fn record_term(&self, kernel: Kernel, weight: f64) {
         let inputs = kernel.inputs();
         let len = self.broadcast_len(&inputs);
         if Dependence::of(&inputs).on_noise {
             self.fail("the log-density depends on noise".to_owned());
         }
         self.tape.borrow_mut().terms.push(Term { kernel, len, weight, is_jacobian: false });
-        len
     }
 }
 

@@ -1,12 +1,10 @@
 //! Functions of one or two vectors, element by element, with their derivatives.
 
-use statrs::function::gamma::{digamma, ln_gamma};
-
-use super::layout::{Accumulator, Slot};
-use crate::block::Block;
+use super::layout::Slot;
+use crate::block::{Block, Elementary, Lanes, Special};
 
 /// A function of one number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Unary {
     Square,
     Sqrt,
@@ -16,10 +14,13 @@ pub(super) enum Unary {
     Ln1p,
     Logistic,
     LnGamma,
+    Asinh,
+    /// ln(1 − eˣ)
+    Ln1mExp,
 }
 
 /// A function of two numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Binary {
     Add,
     Sub,
@@ -47,11 +48,16 @@ impl Unary {
             Self::Square => each!(|x| x * x),
             Self::Sqrt => each!(|x| x.sqrt()),
             Self::Recip => each!(|x| Block::ONE / x),
+            // For one number, the standard library has the result sooner.
+            Self::Exp if output.is_scalar() => each!(|x| Block::splat(x.0[0].exp())),
+            Self::Ln if output.is_scalar() => each!(|x| Block::splat(x.0[0].ln())),
             Self::Exp => each!(|x| x.exp()),
             Self::Ln => each!(|x| x.ln()),
             Self::Ln1p => each!(|x| x.ln_1p()),
             Self::Logistic => each!(|x| x.logistic()),
-            Self::LnGamma => each!(|x| x.map(|x| if x > 0.0 { ln_gamma(x) } else { f64::NAN })),
+            Self::LnGamma => each!(|x| x.ln_gamma().value),
+            Self::Asinh => each!(|x| x.map(f64::asinh)),
+            Self::Ln1mExp => each!(|x| x.ln_1m_exp()),
         }
     }
 
@@ -73,10 +79,13 @@ impl Unary {
             Self::Sqrt => each!(|_, y, adjoint| adjoint / (y + y)),
             Self::Recip => each!(|_, y, adjoint| -adjoint * y * y),
             Self::Exp => each!(|_, y, adjoint| adjoint * y),
-            Self::Ln => each!(|x, _, adjoint| adjoint / x),
+            // A probability of 0 for what was not observed has no adjoint, and must not give 0/0.
+            Self::Ln => each!(|x, _, adjoint| adjoint.select(|adjoint| adjoint == 0.0, Block::ZERO, adjoint / x)),
             Self::Ln1p => each!(|x, _, adjoint| adjoint / (x + 1.0)),
             Self::Logistic => each!(|_, y, adjoint| adjoint * y * (Block::ONE - y)),
-            Self::LnGamma => each!(|x, _, adjoint| adjoint * x.map(|x| if x > 0.0 { digamma(x) } else { f64::NAN })),
+            Self::LnGamma => each!(|x, _, adjoint| adjoint * x.ln_gamma().derivative),
+            Self::Asinh => each!(|x, _, adjoint| adjoint / (x * x + 1.0).sqrt()),
+            Self::Ln1mExp => each!(|x, y, adjoint| adjoint.times_or_zero(-(x - y).exp())),
         }
     }
 }
@@ -102,8 +111,7 @@ impl Binary {
             Self::Div => each!(|a, b| a / b),
             Self::LnAddExp => each!(|a, b| {
                 let larger = a.zip(b, |a, b| if a > b { a } else { b });
-                let minus_distance = (a - b).map(|difference| -difference.abs());
-                larger + minus_distance.exp().ln_1p()
+                larger + (-(a - b).abs()).exp_of_negative().ln_1p_of_share()
             }),
         }
     }
@@ -111,32 +119,43 @@ impl Binary {
     /// Adds each partial derivative of y = f(a, b), times the adjoint of y, to the adjoint of that operand.
     #[inline(always)]
     pub fn backward(self, left: Slot, right: Slot, output: Slot, values: &[Block], adjoints: &mut [Block]) {
-        let mut to_left = Accumulator::new(left);
-        let mut to_right = Accumulator::new(right);
         macro_rules! each {
-            (|$a:pat_param, $b:pat_param, $y:pat_param, $adjoint:ident| $contribution:expr) => {
-                for block in 0..output.blocks() {
-                    let $a = left.load(values, block);
-                    let $b = right.load(values, block);
-                    let $y = values[output.start + block];
-                    let $adjoint = adjoints[output.start + block];
-                    let (for_left, for_right) = $contribution;
-                    to_left.add(adjoints, block, for_left);
-                    to_right.add(adjoints, block, for_right);
-                }
+            ($operand:ident += |$a:pat_param, $b:pat_param, $y:pat_param, $adjoint:ident| $contribution:expr) => {
+                $operand.accumulate(
+                    adjoints,
+                    output.blocks(),
+                    #[inline(always)]
+                    |adjoints, block| {
+                        let $a = left.load(values, block);
+                        let $b = right.load(values, block);
+                        let $y = values[output.start + block];
+                        let $adjoint = adjoints[output.start + block];
+                        $contribution
+                    },
+                )
             };
         }
         match self {
-            Self::Add => each!(|_, _, _, adjoint| (adjoint, adjoint)),
-            Self::Sub => each!(|_, _, _, adjoint| (adjoint, -adjoint)),
-            Self::Mul => each!(|a, b, _, adjoint| (adjoint * b, adjoint * a)),
-            Self::Div => each!(|_, b, y, adjoint| (adjoint / b, -(adjoint / b) * y)),
-            Self::LnAddExp => each!(|a, _, y, adjoint| {
-                let left_share = adjoint * (a - y).exp();
-                (left_share, adjoint - left_share)
-            }),
+            Self::Add => {
+                each!(left += |_, _, _, adjoint| adjoint);
+                each!(right += |_, _, _, adjoint| adjoint);
+            }
+            Self::Sub => {
+                each!(left += |_, _, _, adjoint| adjoint);
+                each!(right += |_, _, _, adjoint| -adjoint);
+            }
+            Self::Mul => {
+                each!(left += |_, b, _, adjoint| adjoint * b);
+                each!(right += |a, _, _, adjoint| adjoint * a);
+            }
+            Self::Div => {
+                each!(left += |_, b, _, adjoint| adjoint / b);
+                each!(right += |_, b, y, adjoint| -(adjoint / b) * y);
+            }
+            Self::LnAddExp => {
+                each!(left += |a, _, y, adjoint| adjoint * (a - y).exp_of_negative());
+                each!(right += |_, b, y, adjoint| adjoint * (b - y).exp_of_negative());
+            }
         }
-        to_left.finish(adjoints);
-        to_right.finish(adjoints);
     }
 }

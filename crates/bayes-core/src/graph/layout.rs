@@ -4,10 +4,10 @@
 //! does not, and their adjoints are zero. A scalar so fills its whole block, and its adjoint is the *sum* of the
 //! lanes. With these two rules, one loop serves vectors and broadcast scalars alike.
 
-use crate::block::{Block, LANES, flat, flat_mut};
+use crate::block::{Block, LANES, Lanes, TILE_BLOCKS, Tile, flat, flat_mut};
 
 /// The place of one vector, which is the same in the buffer of values and in that of adjoints.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Slot {
     /// The index of its first block. Block 0 belongs to no slot and stays zero.
     pub start: usize,
@@ -17,7 +17,7 @@ pub(super) struct Slot {
 }
 
 /// What a vector depends on, besides data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Dependence {
     pub on_parameters: bool,
     /// Whether it depends on [`Builder::noise`](super::Builder::noise).
@@ -44,6 +44,11 @@ impl Slot {
         self.len == 1
     }
 
+    /// Whether this vector is data, or computed from data alone.
+    pub fn is_constant(self) -> bool {
+        self.depends == Dependence::CONSTANT
+    }
+
     /// Whether the gradient passes through this vector.
     #[inline(always)]
     pub fn has_adjoint(self) -> bool {
@@ -68,14 +73,26 @@ impl Slot {
         buffer[self.start + if self.is_scalar() { 0 } else { block }]
     }
 
-    /// A tile: `N` consecutive blocks, from `first` on. A scalar gives its only block `N` times.
+    /// The tile that starts with the block `first`. A scalar fills it with its only block.
     #[inline(always)]
-    pub fn load_tile<const N: usize>(self, buffer: &[Block], first: usize) -> [Block; N] {
-        let mut tile = [buffer[self.start]; N];
+    pub fn load_tile(self, buffer: &[Block], first: usize) -> Tile {
+        let mut tile = [buffer[self.start]; TILE_BLOCKS];
         if !self.is_scalar() {
-            tile.copy_from_slice(&buffer[self.start + first..][..N]);
+            tile.copy_from_slice(&buffer[self.start + first..][..TILE_BLOCKS]);
         }
-        tile
+        Tile(tile)
+    }
+
+    /// Adds weight·amounts to the adjoints of the tile that starts with the block `first`.
+    #[inline(always)]
+    pub fn add_tile(self, adjoints: &mut [Block], first: usize, amounts: Tile, weight: f64) {
+        if self.has_adjoint() && self.is_scalar() {
+            adjoints[self.start] += amounts.sum_of_blocks() * weight;
+        } else if self.has_adjoint() {
+            let blocks = &mut adjoints[self.start + first..][..TILE_BLOCKS];
+            let sums = Tile([blocks[0], blocks[1], blocks[2], blocks[3]]) + amounts * weight;
+            blocks.copy_from_slice(&sums.0);
+        }
     }
 
     /// The elements, without the spare lanes.
@@ -84,19 +101,53 @@ impl Slot {
         &flat(buffer)[self.element(0)..self.element(self.len)]
     }
 
+    /// The element at an index. A scalar gives its only one for any index.
+    pub fn at(self, buffer: &[Block], index: usize) -> f64 {
+        self.elements(buffer)[if self.is_scalar() { 0 } else { index }]
+    }
+
     /// The elements, for writing. Call [`pad`](Self::pad) afterwards.
     #[inline(always)]
     pub fn elements_mut(self, buffer: &mut [Block]) -> &mut [f64] {
         &mut flat_mut(buffer)[self.element(0)..self.element(self.len)]
     }
 
+    /// Writes all elements, and fills the spare lanes.
+    #[inline(always)]
+    pub fn store(self, elements: &[f64], values: &mut [Block]) {
+        let Some(&last) = elements.last() else { return };
+        values[self.start + self.blocks() - 1] = Block::splat(last);
+        if !self.is_scalar() {
+            self.elements_mut(values).copy_from_slice(elements);
+        }
+    }
+
     /// Restores the spare lanes after the elements were written one by one.
     #[inline(always)]
     pub fn pad(self, values: &mut [Block]) {
         if let Some(&last) = self.elements(values).last() {
-            let mask = last_block_mask(self.len);
             let block = &mut values[self.start + self.blocks() - 1];
-            *block = block.zip(mask, |value, used| if used > 0.0 { value } else { last });
+            *block = last_block_mask(self.len).select(|used| used > 0.0, *block, Block::splat(last));
+        }
+    }
+
+    /// Adds `amount(block)` to the adjoint for each of `blocks` blocks, unless the gradient does not pass here.
+    #[inline(always)]
+    pub fn accumulate(self, adjoints: &mut [Block], blocks: usize, amount: impl Fn(&[Block], usize) -> Block) {
+        if !self.has_adjoint() {
+            return;
+        }
+        if self.is_scalar() {
+            let mut sum = adjoints[self.start];
+            for block in 0..blocks {
+                sum += amount(adjoints, block);
+            }
+            adjoints[self.start] = sum;
+        } else {
+            for block in 0..blocks {
+                let amount = amount(adjoints, block);
+                adjoints[self.start + block] += amount;
+            }
         }
     }
 
@@ -112,12 +163,15 @@ impl Slot {
 /// 1 in the lanes that the last block of a vector uses, else 0.
 #[inline(always)]
 pub(super) fn last_block_mask(len: usize) -> Block {
-    const LANE_INDICES: Block = Block([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
-    let last_used = (len.wrapping_sub(1) % LANES) as f64;
-    LANE_INDICES.map(|lane| if lane <= last_used { 1.0 } else { 0.0 })
+    const USED_THEN_SPARE: [[f64; LANES]; 2] = [[1.0; LANES], [0.0; LANES]];
+    let spare = len.wrapping_neg() % LANES;
+    let mut mask = Block::ZERO;
+    mask.0.copy_from_slice(&USED_THEN_SPARE.as_flattened()[spare..][..LANES]);
+    mask
 }
 
 /// Adds to an operand's adjoint, block by block. A scalar's stays in a register until the end.
+#[derive(Clone, Copy)]
 pub(super) struct Accumulator {
     slot: Slot,
     scalar_sum: Block,
@@ -134,21 +188,6 @@ impl Accumulator {
         self.scalar_sum += amount;
         if self.slot.has_adjoint() && !self.slot.is_scalar() {
             adjoints[self.slot.start + block] += amount;
-        }
-    }
-
-    /// Adds to `N` consecutive blocks, from `first` on.
-    #[inline(always)]
-    pub fn add_tile<const N: usize>(&mut self, adjoints: &mut [Block], first: usize, amounts: [Block; N]) {
-        if self.slot.has_adjoint() && self.slot.is_scalar() {
-            for amount in amounts {
-                self.scalar_sum += amount;
-            }
-        } else if self.slot.has_adjoint() {
-            let tile = &mut adjoints[self.slot.start + first..][..N];
-            for block in 0..N {
-                tile[block] += amounts[block];
-            }
         }
     }
 

@@ -1,8 +1,9 @@
 //! Square matrices in a model.
 
+use super::layout::Slot;
 use super::node::Op;
 use super::structured::Structured;
-use super::var::Var;
+use super::var::{Operand, Var};
 
 /// A square matrix in a model: a covariance, or its Cholesky factor.
 #[derive(Clone, Copy)]
@@ -59,16 +60,31 @@ impl<'g> Matrix<'g> {
         Self::from_rows(Var::new(builder, factor))
     }
 
+    /// A·Aᵀ: the covariance or the correlation matrix, if this is its Cholesky factor.
+    pub fn times_transpose(self) -> Self {
+        Self::from_rows(self.multiply(self.entries))
+    }
+
+    /// A·x for each run of K values of `x`, where this matrix is K×K.
+    pub fn multiply(self, x: Var<'g>) -> Var<'g> {
+        self.for_each_run(x, |matrix, input, size| Structured::Multiply { matrix, input, size })
+    }
+
     /// L⁻¹·x for each run of K values of `x`, taking this K×K matrix as a lower triangular L.
     pub fn solve_lower(self, x: Var<'g>) -> Var<'g> {
-        let Var { builder, slot: input } = x;
+        self.for_each_run(x, |factor, input, size| Structured::SolveLower { factor, input, size })
+    }
+
+    /// Records an operation on this matrix, on `x` and on the size, whose result is as long as `x`.
+    fn for_each_run(self, x: Var<'g>, operation: fn(Slot, Slot, usize) -> Structured) -> Var<'g> {
+        let Var { builder, slot: matrix } = self.entries;
+        let input = x.into_var(builder).slot;
         let size = self.size;
         if !input.len.is_multiple_of(size) {
             return Var::failed(builder, format!("{} values make no whole vectors of length {size}", input.len));
         }
-        let factor = self.entries.slot;
-        let op = Op::Structured(Structured::SolveLower { factor, input, size });
-        Var::new(builder, builder.record_node(input.len, &[factor, input], |_| op))
+        let op = Op::Structured(operation(matrix, input, size));
+        Var::new(builder, builder.record_node(input.len, &[matrix, input], |_| op))
     }
 
     /// One value for each row. Adding zeros repeats a scalar, and checks the length of a vector.

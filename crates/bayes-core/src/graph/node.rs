@@ -1,10 +1,13 @@
 //! One recorded operation.
 
 use super::elementwise::{Binary, Unary};
+use super::kernels::Kernel;
 use super::layout::{Accumulator, Slot, last_block_mask};
+use super::ln_sum_exp::{self, Component};
+use super::runs::Runs;
 use super::sparse::Sparse;
 use super::structured::Structured;
-use crate::block::{Block, LANES};
+use crate::block::{Block, Columns, LANES, Lanes};
 
 /// What a node computes, and from which slots.
 #[derive(Clone, Debug)]
@@ -28,7 +31,15 @@ pub(super) enum Op {
         map: Box<Sparse>,
         transpose: Box<Sparse>,
     },
+    Gather(Runs),
+    /// A constant matrix, whose last row is repeated in the spare lanes, times a vector.
+    Dense {
+        matrix: Box<Columns>,
+        input: Slot,
+    },
     Structured(Structured),
+    Kernel(Box<Kernel>),
+    LnSumExp(Vec<Component>),
 }
 
 /// An operation, and the slot that it writes. That slot lies after those of its inputs.
@@ -48,7 +59,15 @@ impl Node {
             &Op::Binary { function, left, right } => function.forward(left, right, output, values),
             &Op::Dot { left, right, len } => values[output.start] = Block::splat(dot(left, right, len, values)),
             Op::Linear { map, .. } => map.write_product(values),
+            Op::Gather(runs) => runs.forward(output, values),
+            Op::Dense { matrix, input } => {
+                let (before, after) = values.split_at_mut(output.start);
+                after[..output.blocks()].fill(Block::ZERO);
+                matrix.add_product(input.elements(before), after);
+            }
             Op::Structured(operation) => operation.forward(output, values),
+            Op::Kernel(kernel) => kernel.forward(output, values),
+            Op::LnSumExp(components) => ln_sum_exp::forward(components, output, values),
         }
     }
 
@@ -64,7 +83,14 @@ impl Node {
                 output.collapse_scalar_adjoint(adjoints);
                 transpose.add_product(adjoints);
             }
+            Op::Gather(runs) => runs.backward(output, adjoints),
+            Op::Dense { matrix, input } => {
+                let (before, after) = adjoints.split_at_mut(output.start);
+                matrix.add_transposed_product(after, input.elements_mut(before));
+            }
             Op::Structured(operation) => operation.backward(output, values, adjoints),
+            Op::Kernel(kernel) => kernel.backward(output, values, adjoints),
+            Op::LnSumExp(components) => ln_sum_exp::backward(components, output, values, adjoints),
         }
     }
 }

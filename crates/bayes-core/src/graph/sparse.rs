@@ -3,7 +3,7 @@
 //! Eight rows are stored side by side, so a step adds one entry to each of eight independent sums. The backward pass
 //! is the same loop on the transpose, stored the same way: it never scatters.
 
-use crate::block::{Block, LANES, flat};
+use crate::block::{Block, LANES, Lanes, flat};
 
 /// `to += weight · from`, by indices into the flattened buffer.
 #[derive(Clone, Copy, Debug)]

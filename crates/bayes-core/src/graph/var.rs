@@ -9,6 +9,12 @@ use super::elementwise::{Binary, Unary};
 use super::layout::Slot;
 use super::node::Op;
 use super::structured::Structured;
+use super::tape::Expression;
+use crate::block::{Columns, LANES, flat_mut};
+
+/// A matrix is kept sparse if at most one entry in this many is not zero. Chosen by hand: a sparse entry costs about
+/// as much as so many dense ones.
+const SPARSE_FROM_ONE_IN: usize = 8;
 
 /// A vector in a model. One of length 1 is a scalar, and combines with a vector of any length.
 ///
@@ -26,8 +32,14 @@ pub trait Operand<'g> {
 }
 
 impl<'g> Operand<'g> for Var<'g> {
-    fn into_var(self, _: &'g Builder) -> Var<'g> {
-        self
+    fn into_var(self, builder: &'g Builder) -> Var<'g> {
+        if std::ptr::eq(self.builder, builder) {
+            return self;
+        }
+        // Either model may be the one that is being built, so both learn of it.
+        let error = "a variable of another model is used in it";
+        self.builder.fail(error.to_owned());
+        Var::failed(builder, error.to_owned())
     }
 }
 
@@ -48,7 +60,7 @@ macro_rules! elementwise {
     ($($(#[$doc:meta])* $method:ident $op:ident,)*) => {$(
         $(#[$doc])*
         pub fn $method(self) -> Self {
-            Self::new(self.builder, self.builder.record_unary(Unary::$op, self.slot))
+            self.unary(Unary::$op)
         }
     )*};
 }
@@ -61,6 +73,10 @@ impl<'g> Var<'g> {
     /// Records an error in the model, and returns a scalar with which the caller's code can go on.
     pub(super) fn failed(builder: &'g Builder, error: String) -> Self {
         Self::new(builder, builder.fail(error))
+    }
+
+    pub(super) fn unary(self, function: Unary) -> Self {
+        Self::new(self.builder, self.builder.record_unary(function, self.slot))
     }
 
     fn binary(self, function: Binary, other: impl Operand<'g>) -> Self {
@@ -118,7 +134,8 @@ impl<'g> Var<'g> {
 
     /// The element at an index, as a scalar.
     pub fn at(self, index: usize) -> Self {
-        self.gather(&[index])
+        let element = Expression::Element(self.slot, index);
+        Self::new(self.builder, self.builder.remembered(element, || self.gather(&[index]).slot))
     }
 
     /// The elements in a range of indices.
@@ -154,7 +171,23 @@ impl<'g> Var<'g> {
                 format!("a matrix of {} columns meets {} values", matrix.ncols(), self.len()),
             );
         }
-        self.linear(matrix.nrows(), matrix.indexed_iter().map(|((row, column), &value)| (row, column, value)))
+        let input = self.slot;
+        let rows = matrix.nrows();
+        let nonzero = || matrix.indexed_iter().filter(|(_, value)| **value != 0.0);
+        if nonzero().count() * SPARSE_FROM_ONE_IN <= matrix.len() {
+            return self.linear(rows, nonzero().map(|((row, column), &value)| (row, column, value)));
+        }
+        self.builder.tape.borrow_mut().has_odd_weight |= matrix.iter().any(|value| !value.is_finite());
+        let product = self.builder.record_node(rows, &[input], |_| {
+            let mut columns = Columns::zeros(rows.div_ceil(LANES), matrix.ncols());
+            for (index, column) in matrix.columns().into_iter().enumerate() {
+                for (row, stored) in flat_mut(columns.column_mut(index)).iter_mut().enumerate() {
+                    *stored = column[row.min(rows - 1)];
+                }
+            }
+            Op::Dense { matrix: Box::new(columns), input }
+        });
+        Self::new(self.builder, product)
     }
 
     /// The linear recurrence y₀ = x₀ and yₜ = xₜ + carryₜ·yₜ₋₁. With a carry of 1 this is the cumulative sum.

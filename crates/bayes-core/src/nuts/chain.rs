@@ -1,15 +1,14 @@
 //! One chain: its start, its warm-up and its draws.
 
-use std::ops::Range;
-
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::adapt::{MassWindow, StepSizeAdapter, window_ends};
 use super::hamiltonian::{Hamiltonian, Point};
 use super::launch::{ChainState, Launch, Progress, Start};
-use super::settings::Nuts;
-use super::tree::{Trajectory, Transition};
+use super::metric::Metric;
+use super::settings::{MassMatrix, Nuts};
+use super::tree::{Rules, Trajectory, Transition};
+use super::warmup::warm_up;
 use crate::block::{flat, flat_mut};
 use crate::density::LogDensity;
 use crate::error::Error;
@@ -18,33 +17,36 @@ use crate::error::Error;
 const RANDOM_START_RADIUS: f64 = 2.0;
 /// Random starts that are tried before giving up, as in Stan.
 const START_ATTEMPTS: usize = 100;
+/// Each start that fails narrows the range of the next by this factor, so that the last lie within 0.5% of the first.
+const RADIUS_DECAY: f64 = 0.95;
+/// A start whose log-density is below this may stand on a wall. Chosen by hand.
+const WALL: f64 = -1e6;
+/// It does if half the way to the centre leaves at most this share of that log-density. Chosen by hand.
+const WALL_REMAINDER: f64 = 0.6;
 /// The greatest mass that is guessed from a gradient. Chosen by hand, to keep the first steps finite.
 const MAX_GUESSED_MASS: f64 = 1e20;
-/// Where the first search for a step size begins. Chosen by hand: the search doubles or halves it as needed.
-const FIRST_STEP: f64 = 0.25;
-/// After a window that ends before this iteration, the step size is searched for anew. Chosen by hand: that early,
-/// the mass matrix may still change much.
-const EARLY_ITERATIONS: usize = 50;
-/// A step size outside this range is taken for a sign of a jump or an improper density. Chosen by hand.
-const USABLE_STEPS: Range<f64> = 1e-30..1e15;
 
 /// Where a chain's draws go.
 pub(super) trait Recorder: Send {
     /// Room for the next draw's values.
     fn next_draw(&mut self) -> &mut [f64];
-    /// Takes in the draw that was just written to [`next_draw`](Self::next_draw).
-    fn commit(&mut self, transition: Transition);
+    /// Takes in the draw that was just written to [`next_draw`](Self::next_draw), and its unconstrained position.
+    fn commit(&mut self, transition: Transition, position: &[f64]);
+    /// Room for the values at a position where a trajectory diverged, if they are wanted.
+    fn next_divergence(&mut self, _position: &[f64]) -> Option<&mut [f64]> {
+        None
+    }
 }
 
 /// One Markov chain, with its own random stream.
 pub(super) struct Chain<'a, M: LogDensity> {
-    settings: &'a Nuts,
-    index: usize,
-    hamiltonian: Hamiltonian<'a, M>,
-    trajectory: Trajectory,
-    rng: Xoshiro256PlusPlus,
+    pub settings: &'a Nuts,
+    pub index: usize,
+    pub hamiltonian: Hamiltonian<'a, M>,
+    pub trajectory: Trajectory,
+    pub rng: Xoshiro256PlusPlus,
     /// The step size of the earlier chain that this one continues, if any.
-    resumed_step: Option<f64>,
+    pub resumed_step: Option<f64>,
 }
 
 impl<'a, M: LogDensity> Chain<'a, M> {
@@ -70,10 +72,9 @@ impl<'a, M: LogDensity> Chain<'a, M> {
             let origin = vec![0.0; hamiltonian.dim];
             find_start(&mut hamiltonian, &origin, RANDOM_START_RADIUS, &mut rng)?
         };
-        let inverse_mass = &mut flat_mut(&mut hamiltonian.inverse_mass)[..hamiltonian.dim];
         match resumed {
-            Some(state) => restore_inverse_mass(inverse_mass, state)?,
-            None => guess_inverse_mass(inverse_mass, &point),
+            Some(state) => hamiltonian.metric = restore_metric(hamiltonian.dim, state, settings.mass_matrix)?,
+            None => guess_inverse_mass(flat_mut(&mut hamiltonian.metric.diagonal), &point),
         }
         let resumed_step = resumed.map(|state| state.step_size);
         Ok(Self { settings, index, hamiltonian, trajectory: Trajectory::new(point), rng, resumed_step })
@@ -92,83 +93,47 @@ impl<'a, M: LogDensity> Chain<'a, M> {
         let report_progress = |done: usize| {
             if should_continue(Progress { chain, done, total }) { Ok(()) } else { Err(Error::Cancelled) }
         };
-        let step_size = self.warm_up(&report_progress)?;
-        tracing::debug!(chain, step_size, gradients = self.hamiltonian.gradient_count, "warm-up done");
+        let step_size = warm_up(&mut self, &report_progress)?;
+        let rank = self.hamiltonian.metric.rank();
+        tracing::debug!(chain, step_size, rank, gradients = self.hamiltonian.gradient_count, "warm-up done");
         for done in warmup + 1..=total {
-            let transition = self.trajectory.transition(&mut self.hamiltonian, step_size, max_depth, &mut self.rng);
+            let transition = self.transition(Rules { step_size, max_depth, max_gain: f64::INFINITY })?;
             let position = &flat(&self.trajectory.current().position)[..dim];
             let Hamiltonian { model, workspace, .. } = &mut self.hamiltonian;
             model.report(workspace, position, &mut self.rng, recorder.next_draw());
-            recorder.commit(transition);
+            recorder.commit(transition, position);
+            if transition.divergent {
+                let place = &flat(self.trajectory.place_of_divergence())[..dim];
+                if let Some(values) = recorder.next_divergence(place) {
+                    // A copy of the generator, so that the chain does not depend on what is recorded.
+                    model.report(workspace, place, &mut self.rng.clone(), values);
+                }
+            }
             report_progress(done)?;
         }
         Ok(ChainState {
             position: flat(&self.trajectory.current().position)[..dim].to_vec(),
-            inverse_mass: flat(&self.hamiltonian.inverse_mass)[..dim].to_vec(),
+            inverse_mass: flat(&self.hamiltonian.metric.diagonal)[..dim].to_vec(),
+            directions: self.hamiltonian.metric.saved_directions(dim),
             step_size,
             gradients: self.hamiltonian.gradient_count,
         })
     }
 
-    /// Tunes the mass matrix, and returns the tuned step size.
-    fn warm_up(&mut self, report_progress: &impl Fn(usize) -> Result<(), Error>) -> Result<f64, Error> {
-        let Nuts { warmup, target_accept, max_depth, .. } = *self.settings;
-        let mut step = match self.resumed_step {
-            Some(step) => StepSizeAdapter::from_tuned(step, target_accept),
-            None => StepSizeAdapter::from_guess(self.search_step(FIRST_STEP)?, target_accept),
-        };
-        let window_ends = window_ends(warmup, self.resumed_step.is_some());
-        let mut window = MassWindow::new(self.hamiltonian.dim);
-        for done in 1..=warmup {
-            let transition =
-                self.trajectory.transition(&mut self.hamiltonian, step.current(), max_depth, &mut self.rng);
-            step.update(transition.accept);
-            window.push(self.trajectory.current());
-            if window_ends.contains(&done) {
-                window.close(&mut self.hamiltonian.inverse_mass);
-                step = if done < EARLY_ITERATIONS {
-                    StepSizeAdapter::from_guess(self.search_step(step.current())?, target_accept)
-                } else {
-                    StepSizeAdapter::from_tuned(step.averaged(), target_accept)
-                };
-            }
-            report_progress(done)?;
-        }
-        self.check_step(step.averaged())
-    }
-
-    /// Doubles or halves the step until the acceptance of a single one crosses the target.
-    fn search_step(&mut self, mut step: f64) -> Result<f64, Error> {
-        let is_growing = self.exceeds_target(step);
-        loop {
-            let next = self.check_step(if is_growing { step * 2.0 } else { step * 0.5 })?;
-            if self.exceeds_target(next) != is_growing {
-                return Ok(step.min(next));
-            }
-            step = next;
-        }
-    }
-
-    /// Whether one leapfrog step of this size, with a new momentum, has an acceptance above the target.
-    fn exceeds_target(&mut self, step: f64) -> bool {
-        let accept = self.trajectory.single_step_acceptance(&mut self.hamiltonian, step, &mut self.rng);
-        accept > self.settings.target_accept
-    }
-
-    fn check_step(&self, step: f64) -> Result<f64, Error> {
-        if USABLE_STEPS.contains(&step) { Ok(step) } else { Err(Error::StepSize { chain: self.index }) }
+    /// Moves the chain to its next draw.
+    pub fn transition(&mut self, rules: Rules) -> Result<Transition, Error> {
+        let transition = self.trajectory.transition(&mut self.hamiltonian, rules, &mut self.rng);
+        self.hamiltonian.check()?;
+        Ok(transition)
     }
 }
 
-/// Takes over an earlier chain's mass matrix, after checking all of its tuning.
-fn restore_inverse_mass(inverse_mass: &mut [f64], state: &ChainState) -> Result<(), Error> {
-    let is_positive = |value: &f64| value.is_finite() && *value > 0.0;
-    let is_usable = state.inverse_mass.iter().all(is_positive) && is_positive(&state.step_size);
-    if state.inverse_mass.len() != inverse_mass.len() || !is_usable {
-        return Err(Error::Start("the saved tuning does not suit this model".to_owned()));
-    }
-    inverse_mass.copy_from_slice(&state.inverse_mass);
-    Ok(())
+/// An earlier chain's mass matrix, after checking all of its tuning.
+fn restore_metric(dim: usize, state: &ChainState, form: MassMatrix) -> Result<Metric, Error> {
+    let directions = if form == MassMatrix::Diagonal { &[] } else { &state.directions[..] };
+    let has_usable_step = state.step_size.is_finite() && state.step_size > 0.0;
+    let metric = Metric::restore(dim, &state.inverse_mass, directions).filter(|_| has_usable_step);
+    metric.ok_or_else(|| Error::Start("the saved tuning does not suit this model".to_owned()))
 }
 
 /// Until there are draws, a steep coordinate is taken for a narrow one.
@@ -190,14 +155,47 @@ fn find_start(
     }
     let mut point = Point::new(hamiltonian.dim);
     let attempts = if jitter == 0.0 { 1 } else { START_ATTEMPTS };
+    let mut radius = jitter;
     for _ in 0..attempts {
         for (x, centre) in flat_mut(&mut point.position).iter_mut().zip(centre) {
-            *x = centre + jitter * rng.random_range(-1.0..1.0);
+            *x = centre + radius * rng.random_range(-1.0..1.0);
         }
-        hamiltonian.evaluate(&mut point);
-        if point.log_density.is_finite() && flat(&point.gradient).iter().all(|gradient| gradient.is_finite()) {
-            return Ok(point);
+        if is_finite_at(hamiltonian, &mut point)? {
+            return step_off_wall(hamiltonian, point, centre);
         }
+        radius *= RADIUS_DECAY;
     }
-    Err(Error::Start("the density or its gradient is not finite at any start that was tried".to_owned()))
+    let mut message = "the density or its gradient is not finite at any start that was tried".to_owned();
+    if let Some(reason) = hamiltonian.model.explain(&flat(&point.position)[..hamiltonian.dim]) {
+        message += &format!("; at the last, {reason}");
+    }
+    Err(Error::Start(message))
+}
+
+/// Evaluates a point, and says whether the density and its gradient are finite there.
+fn is_finite_at(hamiltonian: &mut Hamiltonian<'_, impl LogDensity>, point: &mut Point) -> Result<bool, Error> {
+    hamiltonian.evaluate(point);
+    hamiltonian.check()?;
+    Ok(point.log_density.is_finite() && flat(&point.gradient).iter().all(|gradient| gradient.is_finite()))
+}
+
+/// Halves a start's distance from the centre for as long as it stands on a wall.
+///
+/// A log link with a large predictor gives log-densities such as −10²⁰⁰, from which no step size leads down.
+fn step_off_wall(
+    hamiltonian: &mut Hamiltonian<'_, impl LogDensity>,
+    mut point: Point,
+    centre: &[f64],
+) -> Result<Point, Error> {
+    while point.log_density < WALL {
+        let mut nearer = point.clone();
+        for (x, centre) in flat_mut(&mut nearer.position).iter_mut().zip(centre) {
+            *x = 0.5 * (*x + centre);
+        }
+        if !is_finite_at(hamiltonian, &mut nearer)? || nearer.log_density < point.log_density * WALL_REMAINDER {
+            break;
+        }
+        point = nearer;
+    }
+    Ok(point)
 }

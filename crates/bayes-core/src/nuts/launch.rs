@@ -2,18 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::metric::Direction;
+
 /// Where a chain ended, and how it was tuned. [`Launch::resume`] starts from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ChainState {
     /// The last draw, unconstrained.
     pub position: Vec<f64>,
-    /// The diagonal of the inverse mass matrix.
+    /// The diagonal part of the inverse mass matrix.
     pub inverse_mass: Vec<f64>,
+    /// The directions in which that matrix departs from its diagonal part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) directions: Vec<Direction>,
     /// The leapfrog step size.
     pub step_size: f64,
     /// Gradients evaluated, warm-up included.
     pub gradients: u64,
+}
+
+impl ChainState {
+    /// The number of directions in which the mass matrix is not diagonal. With one for each coordinate, it is dense.
+    pub fn rank(&self) -> usize {
+        self.directions.len()
+    }
 }
 
 /// How far one chain has come.

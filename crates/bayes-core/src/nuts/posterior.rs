@@ -7,24 +7,49 @@ use super::chain::Recorder;
 use super::launch::ChainState;
 use super::settings::Nuts;
 use super::tree::Transition;
-use crate::diagnostics::{Health, Summariser, Summary};
+use crate::density::{LogDensity, Unreported};
+use crate::diagnostics::{Summariser, Summary};
 use crate::error::Error;
+use crate::graph::Name;
+
+/// The most unconstrained numbers that are kept beside the draws (1 GiB). Past that, the positions are thinned.
+const MAX_KEPT_COORDINATES: usize = 1 << 27;
+/// The most divergences of a chain whose place is kept. Chosen by hand, as enough to tell where they lie.
+const MAX_KEPT_DIVERGENCES: usize = 50;
+
+/// Where a trajectory diverged.
+#[derive(Clone, Debug)]
+pub(super) struct Divergence {
+    pub position: Vec<f64>,
+    /// The reported values there.
+    pub values: Vec<f64>,
+}
 
 /// The draws of a run, with what the sampler noted about each.
 #[derive(Clone, Debug)]
 pub struct Posterior {
     names: Vec<String>,
+    pub(super) variables: Vec<Name>,
+    pub(super) unreported: Vec<Unreported>,
     draws: Array3<f64>,
+    positions: Array3<f64>,
+    /// The first divergences of each chain.
+    pub(super) first_divergences: Vec<Divergence>,
     transitions: Vec<Vec<Transition>>,
     states: Vec<ChainState>,
+    pub(super) max_depth: u32,
 }
 
 /// Keeps every draw of one chain.
 pub(super) struct DrawRecorder<'a> {
     /// The chain's part of the array of draws that is not yet written.
     unwritten: &'a mut [f64],
+    unwritten_positions: &'a mut [f64],
     values_per_draw: usize,
+    /// Every so many draws have their position kept.
+    position_stride: usize,
     transitions: Vec<Transition>,
+    divergences: Vec<Divergence>,
 }
 
 impl Recorder for DrawRecorder<'_> {
@@ -32,28 +57,69 @@ impl Recorder for DrawRecorder<'_> {
         self.unwritten.split_off_mut(..self.values_per_draw).unwrap_or_default()
     }
 
-    fn commit(&mut self, transition: Transition) {
+    fn commit(&mut self, transition: Transition, position: &[f64]) {
+        if self.transitions.len().is_multiple_of(self.position_stride)
+            && let Some(kept) = self.unwritten_positions.split_off_mut(..position.len())
+        {
+            kept.copy_from_slice(position);
+        }
         self.transitions.push(transition);
     }
+
+    fn next_divergence(&mut self, position: &[f64]) -> Option<&mut [f64]> {
+        if self.divergences.len() == MAX_KEPT_DIVERGENCES {
+            return None;
+        }
+        self.divergences.push(Divergence { position: position.to_vec(), values: vec![0.0; self.values_per_draw] });
+        Some(&mut self.divergences.last_mut()?.values)
+    }
+}
+
+/// The summary of each value, for draws given as chain × draw × value.
+pub(super) fn summarise_each(
+    draws: ArrayView3<'_, f64>,
+    indices: impl IndexedParallelIterator<Item = usize>,
+) -> Vec<Summary> {
+    let (chains, chain_len, _) = draws.dim();
+    let summariser = Summariser::new(chains, chain_len);
+    indices.map(|index| summariser.summarise(draws.index_axis(Axis(2), index))).collect()
 }
 
 impl Posterior {
     /// Makes a recorder for each chain, has `run` fill them, and joins the results.
     pub(super) fn collect(
         nuts: &Nuts,
+        model: &impl LogDensity,
         names: Vec<String>,
         run: impl FnOnce(&mut [DrawRecorder<'_>]) -> Result<Vec<ChainState>, Error>,
     ) -> Result<Self, Error> {
+        let coordinates = nuts.chains.saturating_mul(nuts.draws).saturating_mul(model.dim());
+        let position_stride = coordinates.div_ceil(MAX_KEPT_COORDINATES).max(1);
         let mut draws = Array3::zeros((nuts.chains, nuts.draws, names.len()));
-        let chains = draws.outer_iter_mut().map(|chain| DrawRecorder {
-            unwritten: chain.into_slice().unwrap_or_default(),
+        let mut positions = Array3::zeros((nuts.chains, nuts.draws.div_ceil(position_stride), model.dim()));
+        let chains = draws.outer_iter_mut().zip(positions.outer_iter_mut()).map(|(draws, positions)| DrawRecorder {
+            unwritten: draws.into_slice().unwrap_or_default(),
+            unwritten_positions: positions.into_slice().unwrap_or_default(),
             values_per_draw: names.len(),
+            position_stride,
             transitions: Vec::with_capacity(nuts.draws),
+            divergences: Vec::new(),
         });
         let mut recorders: Vec<DrawRecorder<'_>> = chains.collect();
         let states = run(&mut recorders)?;
+        let first_divergences = recorders.iter_mut().flat_map(|recorder| recorder.divergences.drain(..)).collect();
         let transitions = recorders.into_iter().map(|recorder| recorder.transitions).collect();
-        Ok(Self { names, draws, transitions, states })
+        Ok(Self {
+            names,
+            variables: model.variables(),
+            unreported: model.unreported(),
+            draws,
+            positions,
+            first_divergences,
+            transitions,
+            states,
+            max_depth: nuts.max_depth,
+        })
     }
 
     /// The name of each reported value.
@@ -64,6 +130,11 @@ impl Posterior {
     /// All draws, as chain × draw × value.
     pub fn draws(&self) -> ArrayView3<'_, f64> {
         self.draws.view()
+    }
+
+    /// The sampler's unconstrained positions, as chain × draw × coordinate. Past 2²⁷ numbers they are evenly thinned.
+    pub fn positions(&self) -> ArrayView3<'_, f64> {
+        self.positions.view()
     }
 
     /// The draws of one value, as chain × draw.
@@ -79,14 +150,7 @@ impl Posterior {
 
     /// The moments, quantiles and diagnostics of every value, in the order of the names.
     pub fn summaries(&self) -> Vec<Summary> {
-        let (chains, draws, values) = self.draws.dim();
-        let summariser = Summariser::new(chains, draws);
-        (0..values).into_par_iter().map(|index| summariser.summarise(self.draws.index_axis(Axis(2), index))).collect()
-    }
-
-    /// The worst diagnostics over all values. With the summaries at hand, [`Health::of`] saves computing them again.
-    pub fn health(&self) -> Health {
-        Health::of(self, &self.summaries())
+        summarise_each(self.draws(), (0..self.names.len()).into_par_iter())
     }
 
     /// For each chain, what the sampler noted about each draw.
@@ -102,14 +166,5 @@ impl Posterior {
     /// Where each chain ended.
     pub fn states(&self) -> &[ChainState] {
         &self.states
-    }
-}
-
-// This stands here so that `diagnostics` need not know of the sampler.
-impl Health {
-    /// The worst of these summaries of a posterior. Constants, such as a factor's upper triangle, do not count.
-    pub fn of(posterior: &Posterior, summaries: &[Summary]) -> Self {
-        let draws = posterior.transitions().iter().map(Vec::len).sum();
-        Self::from_summaries(summaries, draws, posterior.divergences())
     }
 }

@@ -4,8 +4,11 @@ use super::chain::Recorder;
 use super::launch::ChainState;
 use super::moments::Moments;
 use super::settings::Nuts;
+use super::tally::ChainTally;
 use super::tree::Transition;
 use crate::block::{Block, flat, flat_mut, zeros};
+use crate::density::Unreported;
+use crate::diagnostics::{Health, Mixing};
 use crate::error::Error;
 
 /// The moments and rough diagnostics of each reported value, in the order of `names`.
@@ -26,18 +29,22 @@ pub struct RunningSummary {
     pub ess: Vec<f64>,
     /// Draws, after warm-up, whose trajectory diverged.
     pub divergences: usize,
+    /// The worst diagnostics, over the unreported parameters too. Both effective sizes are that of the mean.
+    pub health: Health,
     /// Where each chain ended.
     pub states: Vec<ChainState>,
 }
 
-/// Keeps the running moments of one chain.
-pub(super) struct MomentRecorder {
+/// Keeps the running moments of one chain: of the reported values, and after them of the unreported coordinates.
+pub(super) struct MomentRecorder<'a> {
     /// The number of draws that the chain will make.
     draws: usize,
-    values_per_draw: usize,
+    max_depth: u32,
+    reported_count: usize,
+    unreported: &'a [Unreported],
     /// The number of draws so far.
     done: usize,
-    divergences: usize,
+    tally: ChainTally,
     latest_draw: Vec<Block>,
     first_half: Moments,
     second_half: Moments,
@@ -47,13 +54,16 @@ pub(super) struct MomentRecorder {
     batch_means: Moments,
 }
 
-impl MomentRecorder {
-    fn new(draws: usize, values_per_draw: usize) -> Self {
+impl<'a> MomentRecorder<'a> {
+    fn new(nuts: &Nuts, reported_count: usize, unreported: &'a [Unreported]) -> Self {
+        let values_per_draw = reported_count + unreported.len();
         Self {
-            draws,
-            values_per_draw,
+            draws: nuts.draws,
+            max_depth: nuts.max_depth,
+            reported_count,
+            unreported,
             done: 0,
-            divergences: 0,
+            tally: ChainTally::default(),
             latest_draw: zeros(values_per_draw),
             first_half: Moments::new(values_per_draw),
             second_half: Moments::new(values_per_draw),
@@ -63,20 +73,25 @@ impl MomentRecorder {
     }
 }
 
-impl Recorder for MomentRecorder {
+impl Recorder for MomentRecorder<'_> {
     fn next_draw(&mut self) -> &mut [f64] {
-        &mut flat_mut(&mut self.latest_draw)[..self.values_per_draw]
+        &mut flat_mut(&mut self.latest_draw)[..self.reported_count]
     }
 
-    fn commit(&mut self, transition: Transition) {
+    fn commit(&mut self, transition: Transition, position: &[f64]) {
+        for (value, unreported) in
+            flat_mut(&mut self.latest_draw)[self.reported_count..].iter_mut().zip(self.unreported)
+        {
+            *value = position[unreported.coordinate];
+        }
         let half = if 2 * self.done < self.draws { &mut self.first_half } else { &mut self.second_half };
         half.push(&self.latest_draw);
         self.batch.push(&self.latest_draw);
         self.done += 1;
-        self.divergences += usize::from(transition.divergent);
+        self.tally.push(&transition, self.max_depth);
         if self.done.is_multiple_of(self.draws.isqrt()) {
             self.batch_means.push(&self.batch.mean);
-            self.batch = Moments::new(self.values_per_draw);
+            self.batch = Moments::new(self.reported_count + self.unreported.len());
         }
     }
 }
@@ -126,25 +141,33 @@ impl RunningSummary {
     pub(super) fn collect(
         nuts: &Nuts,
         names: Vec<String>,
-        run: impl FnOnce(&mut [MomentRecorder]) -> Result<Vec<ChainState>, Error>,
+        unreported: &[Unreported],
+        run: impl FnOnce(&mut [MomentRecorder<'_>]) -> Result<Vec<ChainState>, Error>,
     ) -> Result<Self, Error> {
-        let values_per_draw = names.len();
         let mut recorders: Vec<_> =
-            (0..nuts.chains).map(|_| MomentRecorder::new(nuts.draws, values_per_draw)).collect();
+            (0..nuts.chains).map(|_| MomentRecorder::new(nuts, names.len(), unreported)).collect();
         let states = run(&mut recorders)?;
-        let divergences = recorders.iter().map(|chain| chain.divergences).sum();
+        let tallies: Vec<ChainTally> = recorders.iter().map(|chain| chain.tally).collect();
         let halves: Vec<&Moments> =
             recorders.iter().flat_map(|chain| [&chain.first_half, &chain.second_half]).collect();
         let batch_means: Vec<&Moments> = recorders.iter().map(|chain| &chain.batch_means).collect();
-        let mut summary = Self { names, mean: vec![], sd: vec![], rhat: vec![], ess: vec![], divergences, states };
-        for index in 0..values_per_draw {
-            let pooled = Pooled::new(&halves, index);
-            let variance = pooled.variance();
-            summary.mean.push(pooled.mean);
-            summary.sd.push(variance.sqrt());
-            summary.rhat.push(pooled.rhat());
-            summary.ess.push(Pooled::new(&batch_means, index).batch_means_ess(variance));
-        }
-        Ok(summary)
+
+        let pooled: Vec<Pooled> =
+            (0..names.len() + unreported.len()).map(|index| Pooled::new(&halves, index)).collect();
+        let ess = |index: usize| Pooled::new(&batch_means, index).batch_means_ess(pooled[index].variance());
+        let diagnosed = (0..pooled.len()).filter(|&index| index >= names.len() || pooled[index].variance() != 0.0);
+        let mixing = diagnosed.map(|index| Mixing::new(pooled[index].rhat(), ess(index), ess(index)));
+        let health = Health::new(ChainTally::pool(&tallies), mixing);
+        let reported = &pooled[..names.len()];
+        Ok(Self {
+            mean: reported.iter().map(|pooled| pooled.mean).collect(),
+            sd: reported.iter().map(|pooled| pooled.variance().sqrt()).collect(),
+            rhat: reported.iter().map(Pooled::rhat).collect(),
+            ess: (0..names.len()).map(ess).collect(),
+            divergences: health.divergences,
+            names,
+            health,
+            states,
+        })
     }
 }

@@ -10,7 +10,28 @@ const MAX_CHAINS: usize = 1024;
 /// The most iterations of warm-up, and of sampling. Chosen by hand, so that their sum fits in 32 bits.
 const MAX_ITERATIONS: usize = 1 << 30;
 
-/// Multinomial NUTS, which adapts its step size and a diagonal mass matrix during warm-up.
+/// Which correlations the mass matrix takes in. Any choice gives the same posterior, at its own speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum MassMatrix {
+    /// Warm-up chooses, from diagonal to dense: it keeps each direction that proves its worth on held-out draws.
+    #[default]
+    Auto,
+    /// A scale for each parameter, and no correlation.
+    Diagonal,
+    /// As `Auto`, but with at most 8 directions that are wider or narrower than the diagonal has them.
+    LowRank,
+    /// Every direction, whether it proves its worth or not, up to 256 of them.
+    Dense,
+}
+
+impl MassMatrix {
+    fn is_auto(&self) -> bool {
+        *self == Self::Auto
+    }
+}
+
+/// Multinomial NUTS, which adapts its step size and its mass matrix during warm-up.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -21,15 +42,20 @@ pub struct Nuts {
     pub warmup: usize,
     /// Draws kept from each chain. Default 1,000.
     pub draws: usize,
-    /// The mean acceptance that the step size is tuned to. Raise it against divergences. Default 0.8.
+    /// The mean acceptance that the step size is tuned to. Default 0.8.
+    ///
+    /// Each divergence in warm-up raises it, up to 0.95. If draws diverge all the same, raise it further.
     pub target_accept: f64,
     /// A trajectory has fewer than 2^`max_depth` steps. Default 10.
     pub max_depth: u32,
+    /// The form of the mass matrix. By default warm-up chooses it.
+    #[serde(skip_serializing_if = "MassMatrix::is_auto")]
+    pub mass_matrix: MassMatrix,
 }
 
 impl Default for Nuts {
     fn default() -> Self {
-        Self { chains: 4, warmup: 1000, draws: 1000, target_accept: 0.8, max_depth: 10 }
+        Self { chains: 4, warmup: 1000, draws: 1000, target_accept: 0.8, max_depth: 10, mass_matrix: MassMatrix::Auto }
     }
 }
 

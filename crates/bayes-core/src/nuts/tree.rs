@@ -4,12 +4,15 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::hamiltonian::{Hamiltonian, Point, is_u_turn};
+use crate::block::Block;
 use crate::density::LogDensity;
 
 /// The most doublings of a trajectory. Three points for each, and a few more, must fit a 64-bit mask.
 pub(super) const MAX_DEPTH: u32 = 16;
 /// A step whose energy has risen by more than this has diverged. It is the limit that Stan uses.
 const MAX_ENERGY_ERROR: f64 = 1000.0;
+/// A trajectory has lost its way where its energy first rises by more than this. Chosen by hand: no draw is taken there.
+const UNSTABLE_ENERGY_ERROR: f64 = 20.0;
 /// The cap on a point's log-weight, which only stops an overflow: a chain in equilibrium reaches it with
 /// probability e⁻⁶⁰⁰.
 const MAX_LN_WEIGHT: f64 = 600.0;
@@ -30,6 +33,16 @@ pub struct Transition {
     pub depth: u32,
     /// Whether the trajectory ended in an exploding or undefined energy.
     pub divergent: bool,
+}
+
+/// How one trajectory is grown.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub step_size: f64,
+    pub max_depth: u32,
+    /// A trajectory that has gained more log-density than this ends at its first summit. That does not keep the
+    /// posterior, so it is infinite after warm-up.
+    pub max_gain: f64,
 }
 
 /// A stretch of trajectory in the order it was built, by indices into the pool.
@@ -78,9 +91,14 @@ struct Subtree {
 #[derive(Default)]
 struct Tally {
     initial_energy: f64,
+    /// The log-density above which a summit ends the trajectory.
+    min_summit: f64,
+    /// The index in the pool of that summit.
+    summit: Option<usize>,
     accept_sum: f64,
     steps: u32,
     depth: u32,
+    is_unstable: bool,
     divergent: bool,
 }
 
@@ -93,15 +111,22 @@ pub(super) struct Trajectory {
     current: usize,
     /// Finished subtrees that wait for their second half.
     waiting: Vec<Span>,
+    /// The last position before the latest trajectory that became unstable did so.
+    last_stable: Vec<Block>,
 }
 
 impl Trajectory {
     pub fn new(start: Point) -> Self {
-        Self { pool: vec![start], current: 0, waiting: Vec::with_capacity(MAX_DEPTH as usize) }
+        Self { pool: vec![start], current: 0, waiting: Vec::with_capacity(MAX_DEPTH as usize), last_stable: Vec::new() }
     }
 
     pub fn current(&self) -> &Point {
         &self.pool[self.current]
+    }
+
+    /// Where the transition that has just diverged began to do so. Its draw may lie far from there.
+    pub fn place_of_divergence(&self) -> &[Block] {
+        &self.last_stable
     }
 
     /// The acceptance of a single step with a new momentum. The chain does not move.
@@ -121,12 +146,16 @@ impl Trajectory {
     pub fn transition(
         &mut self,
         hamiltonian: &mut Hamiltonian<'_, impl LogDensity>,
-        step: f64,
-        max_depth: u32,
+        rules: Rules,
         rng: &mut impl Rng,
     ) -> Transition {
+        let Rules { step_size: step, max_depth, max_gain } = rules;
         hamiltonian.draw_momentum(&mut self.pool[self.current], rng);
-        let mut tally = Tally { initial_energy: self.current().energy, ..Tally::default() };
+        let mut tally = Tally {
+            initial_energy: self.current().energy,
+            min_summit: self.current().log_density + max_gain,
+            ..Tally::default()
+        };
         let mut tree = Span::single(self.current, 1.0);
         let mut direction = 1.0;
         while tally.depth < max_depth {
@@ -149,7 +178,7 @@ impl Trajectory {
                 break;
             }
         }
-        self.current = tree.chosen;
+        self.current = tally.summit.unwrap_or(tree.chosen);
         Transition {
             log_density: self.current().log_density,
             energy: self.current().energy,
@@ -173,9 +202,20 @@ impl Trajectory {
         let mut leaf = Leaf { point: tree.last, is_u_turn: false };
         for leaf_number in 0..1_u32 << tally.depth {
             let in_use = self.waiting.iter().fold(tree.points_in_use(), |mask, span| mask | span.points_in_use());
-            leaf = self.leapfrog(hamiltonian, leaf.point, in_use, step);
+            let from = leaf.point;
+            leaf = self.leapfrog(hamiltonian, from, in_use, step);
             tally.steps += 1;
+            let height = self.pool[from].log_density;
+            if height > tally.min_summit && self.pool[leaf.point].log_density.max(f64::MIN) < height {
+                tally.summit = Some(from);
+                tally.accept_sum += (tally.initial_energy - self.pool[from].energy).min(0.0).exp();
+                return None;
+            }
             let ln_weight = tally.initial_energy - self.pool[leaf.point].energy;
+            if !tally.is_unstable && (!ln_weight.is_finite() || ln_weight < -UNSTABLE_ENERGY_ERROR) {
+                tally.is_unstable = true;
+                self.last_stable.clone_from(&self.pool[from].position);
+            }
             if !ln_weight.is_finite() || ln_weight < -MAX_ENERGY_ERROR {
                 tally.divergent = true;
                 return None;

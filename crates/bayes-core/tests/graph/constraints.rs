@@ -49,3 +49,34 @@ fn each_constraint_adds_the_log_determinant_of_its_map_and_can_be_inverted() {
     assert!(back.iter().zip(&x).all(|(a, b)| (a - b).abs() < 1e-10));
     assert!(matches!(model.position(&[("low", &[-1.0])]), Err(Error::Start(_))));
 }
+
+#[test]
+fn a_simplex_adds_the_log_determinant_of_its_free_shares_and_can_be_inverted() {
+    let model = Model::build(|m| _ = m.simplex(("shares", 2, 4))).unwrap();
+    let x = uniforms(6, 3);
+    // Coordinate k chiefly moves share k + 1, so leaving out each row's first needs no pivoting.
+    let free = [1, 2, 3, 5, 6, 7];
+    let jacobian = Array2::from_shape_fn((6, 6), |(i, j)| {
+        let at = |shift: f64| reported(&model, &shifted(&x, j, shift))[free[i]];
+        (at(1e-6) - at(-1e-6)) / 2e-6
+    });
+    assert!((log_density(&model, &x) - determinant(jacobian).abs().ln()).abs() < 1e-7);
+    let shares = reported(&model, &x);
+    assert!(shares.chunks(4).all(|row| (row.iter().sum::<f64>() - 1.0).abs() < 1e-14));
+    let back = model.position(&[("shares", &shares)]).unwrap();
+    assert!(back.iter().zip(&x).all(|(a, b)| (a - b).abs() < 1e-10));
+    assert!(matches!(model.position(&[("shares", &[0.3; 8])]), Err(Error::Start(_))));
+}
+
+#[test]
+fn a_sum_to_zero_keeps_lengths_and_can_be_inverted() {
+    let model = Model::build(|m| _ = m.sum_to_zero(("effects", 3, 11))).unwrap();
+    let x = uniforms(30, 4);
+    let effects = reported(&model, &x);
+    let squares = |values: &[f64]| values.iter().map(|value| value * value).sum::<f64>();
+    for (row, coordinates) in effects.chunks(11).zip(x.chunks(10)) {
+        assert!(row.iter().sum::<f64>().abs() < 1e-13 && (squares(row) - squares(coordinates)).abs() < 1e-13);
+    }
+    let back = model.position(&[("effects", &effects)]).unwrap();
+    assert!(back.iter().zip(&x).all(|(a, b)| (a - b).abs() < 1e-10));
+}

@@ -41,3 +41,22 @@ fn terms_equal_the_stand_alone_densities() {
     check(&|m, x| m.standard_bivariate_normal(x.at(1), x.at(2), x.at(0)), want);
     check(&|m, x| m.lkj_cholesky_2x2(x.at(0), 4.0), Lkj::new(2, 4.0).unwrap().ln_pdf(pair.view()));
 }
+
+#[test]
+fn pair_factors_are_so_many_general_factors_of_size_two() {
+    let (first, second) = ([0.3, -1.2, 0.8], [1.1, -0.4, -2.0]);
+    let together = Model::build(|m| {
+        let factors = m.pair_factors(("rho", 3), -1.0, 1.0);
+        m.lkj_pair_factors(factors, 2.5);
+        m.pair_normal_cholesky(&first, &second, factors);
+    });
+    let one_by_one = Model::build(|m| {
+        for pair in 0..3 {
+            let factor = m.correlation_cholesky(&format!("L{pair}"), 2);
+            m.lkj_cholesky(factor, 2.5);
+            m.multi_normal_cholesky(&[first[pair], second[pair]], 0.0, factor);
+        }
+    });
+    let position = [0.7, -2.0, 1.5];
+    assert!((log_density(&together.unwrap(), &position) - log_density(&one_by_one.unwrap(), &position)).abs() < 1e-12);
+}

@@ -6,25 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::Rng;
 
-use crate::support::{log_density, reported, rng, shifted, uniforms};
-
-/// Compares the model's gradient at a random point with central differences.
-fn check_gradient(seed: u64, write: impl FnOnce(&Builder)) {
-    let model = Model::build(write).unwrap();
-    let mut workspace = model.workspace();
-    let mut gradient = vec![0.0; model.dim()];
-    // A first gradient elsewhere would show an adjoint that is not cleared.
-    model.gradient(&mut workspace, &uniforms(model.dim(), !seed), &mut gradient);
-    let x = uniforms(model.dim(), seed);
-    let value = model.gradient(&mut workspace, &x, &mut gradient);
-    for (i, partial) in gradient.iter().enumerate() {
-        let at = |shift: f64| log_density(&model, &shifted(&x, i, shift));
-        let numeric = (at(1e-5) - at(-1e-5)) / 2e-5;
-        // The difference has an error of about h² in the slope, and of ε/h in the value.
-        let allowed = 1e-6 * (1.0 + numeric.abs()) + 1e-9 * value.abs();
-        assert!((partial - numeric).abs() < allowed, "coordinate {i}: {partial} against {numeric}");
-    }
-}
+use crate::support::{check_gradient, log_density, reported, rng, uniforms};
 
 /// Makes the log-density depend on `x`, with unequal weights, so that a gradient in the wrong place cannot cancel.
 fn add_to_density<'g>(m: &'g Builder, x: Var<'g>) {
@@ -70,6 +52,9 @@ proptest! {
             add_to_density(m, m.concat(&[x, m.constant(&[1.0, 2.0]), a, y]) * x.at(len - 1));
             add_to_density(m, x.slice(len / 2..len).recurrence(a) * a.recurrence(a));
             add_to_density(m, x.recurrence(x.logistic()));
+            // Indices in runs, which are copied or filled whole.
+            let runs: Vec<usize> = indices.iter().flat_map(|&index| [index; 11].into_iter().chain(index..len)).collect();
+            add_to_density(m, x.gather(&runs));
         });
     }
 
@@ -98,8 +83,29 @@ proptest! {
     }
 
     #[test]
-    fn densities_in_every_argument(seed: u64, len in 0_usize..12, shared: bool) {
-        let parameter_len = if shared { 1 } else { len };
+    fn gathers_and_dense_products_have_the_values_of_plain_loops(seed: u64, len in 1_usize..12, rows in 1_usize..30) {
+        let mut rng = rng(seed);
+        let mut run = |_| {
+            let start = rng.random_range(0..len);
+            if rng.random() { vec![start; rng.random_range(1..20)] } else { (start..len).collect() }
+        };
+        let indices: Vec<usize> = (0..rows).flat_map(&mut run).collect();
+        let matrix = Array2::from_shape_vec((rows, len), uniforms(rows * len, seed)).unwrap();
+        let model = Model::build(|m| {
+            let x = m.real(Name::unreported(("x", len)));
+            m.report("gathered", x.gather(&indices));
+            m.report("product", x.premultiply(matrix.view()));
+        }).unwrap();
+        let x = uniforms(len, !seed);
+        let want = indices.iter().map(|&index| x[index]).chain(matrix.dot(&ndarray::aview1(&x)));
+        for (got, want) in reported(&model, &x).iter().zip(want) {
+            prop_assert!((got - want).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn densities_in_every_argument(seed: u64, len in prop_oneof![0_usize..12, 128_usize..140], shared: bool) {
+        let parameter_len = if shared || len == 0 { 1 } else { len };
         check_gradient(seed, |m| {
             let x = m.real(("x", len));
             let y = m.positive(("y", len));
@@ -126,6 +132,12 @@ proptest! {
             let spread = m.positive(("spread", size));
             m.lkj_cholesky(factor, 1.7);
             m.multi_normal_cholesky(m.real(("x", 3 * size)), m.ordered(("mean", size)), factor.scale_rows(spread));
+            add_to_density(m, factor.scale_rows(spread).multiply(m.real(("t", 2 * size))));
+            add_to_density(m, factor.times_transpose().entries());
+            let shares = m.simplex(("shares", 3, size));
+            m.dirichlet(shares, spread);
+            m.dirichlet(shares, m.positive(("shapes", 3 * size)).rows(size));
+            add_to_density(m, m.sum_to_zero(("effects", 2, size)));
             let covariance = Matrix::from_rows(m.real(("A", size * size)) * 0.1).add_diagonal(m.above("ridge", 1.0));
             m.multi_normal_cholesky(spread, 0.5, covariance.cholesky());
         });

@@ -3,5 +3,6 @@
 mod constraints;
 mod densities;
 mod errors;
+mod families;
 mod gradients;
 mod support;

@@ -1,15 +1,21 @@
 //! What every model's fit has in common.
 
 mod convergence;
+mod origin;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::convergence::Convergence;
+use self::origin::Origin;
 use crate::{Class, Estimate, FormatVersion, GraderId, Roster, Scale, SubmissionId};
 
-/// How far above the others a grader marks, as a share of the peers' scale.
+/// The 95th percentile of the standard normal distribution.
+const Z_95: f64 = 1.644_853_626_951_472_2;
+
+/// How far above the others a grader marks: in points from [`Grades::find_bias`], and elsewhere as a share of the
+/// peers' scale.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bias {
@@ -23,6 +29,11 @@ impl Bias {
     /// A bias with this estimate and standard deviation, both as shares of the peers' scale.
     pub fn new(mean: f64, sd: f64) -> Self {
         Self { mean, sd }
+    }
+
+    /// The 90% interval, if the estimate's error is normal.
+    pub fn interval(&self) -> (f64, f64) {
+        (self.mean - Z_95 * self.sd, self.mean + Z_95 * self.sd)
     }
 }
 
@@ -38,6 +49,8 @@ pub struct Grades {
     notes: Vec<String>,
     warnings: Vec<String>,
     convergence: Option<Convergence>,
+    #[serde(skip)]
+    origin: Origin,
 }
 
 impl Grades {
@@ -62,6 +75,7 @@ impl Grades {
             notes: Vec::new(),
             warnings: Vec::new(),
             convergence: None,
+            origin: Origin::of(class),
         }
     }
 
@@ -95,6 +109,13 @@ impl Grades {
         self.estimates.iter_mut().flatten()
     }
 
+    /// Whether these were fitted to the reviews of this class, whatever its teacher's grades.
+    ///
+    /// Grades that were saved and loaded are known only by their names and scales.
+    pub fn is_of(&self, class: &Class) -> bool {
+        self.roster == class.roster && self.origin.may_be(class)
+    }
+
     /// The names and ids of the class that was fitted.
     pub fn roster(&self) -> &Roster {
         &self.roster
@@ -110,7 +131,14 @@ impl Grades {
         self.get(self.roster.submission(assignment, submission)?)
     }
 
-    /// A grader's bias, if the model has such a notion.
+    /// A grader's bias, found by name, in points of the scale on which the peers mark an assignment.
+    pub fn find_bias(&self, assignment: &str, grader: &str) -> Option<Bias> {
+        let Bias { mean, sd } = self.bias(self.roster.grader(grader)?)?;
+        let range = self.roster.find_scales(assignment)?.peer.range();
+        Some(Bias { mean: mean * range, sd: sd * range })
+    }
+
+    /// A grader's bias as a share of the peers' scale, which serves all assignments, if the model has such a notion.
     pub fn bias(&self, grader: GraderId) -> Option<Bias> {
         self.biases.get(grader.index()).copied().flatten()
     }

@@ -1,9 +1,13 @@
 //! The one trait that every model implements.
 
+mod any;
 mod error;
 mod random;
 mod run;
 
+use std::any::Any;
+
+pub use self::any::AnyModel;
 pub use self::error::{FitError, SettingError};
 pub use self::random::{Stream, stream};
 pub use self::run::Run;
@@ -20,6 +24,11 @@ pub trait Fit: Send + Sync {
     fn account(&self, class: &Class, submission: SubmissionId) -> Account {
         Account::new(class, submission, |review| Hearing::less_bias(class, self.grades(), review, 1.0))
     }
+
+    /// The model's own result behind a fit that [`AnyModel`] gave, to downcast. Any other fit has none.
+    fn as_any(&self) -> Option<&dyn Any> {
+        None
+    }
 }
 
 impl Fit for Grades {
@@ -35,6 +44,10 @@ impl Fit for Box<dyn Fit> {
 
     fn account(&self, class: &Class, submission: SubmissionId) -> Account {
         (**self).account(class, submission)
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        (**self).as_any()
     }
 }
 
@@ -62,40 +75,3 @@ pub trait Model: Send + Sync {
 
 /// For each fold, the estimate of each of its submissions.
 pub type FoldResult = Result<Vec<Vec<Option<Estimate>>>, FitError>;
-
-/// A model whose fits are boxed.
-struct Boxing<M>(M);
-
-impl<M: Model + 'static> Model for Boxing<M> {
-    type Fit = Box<dyn Fit>;
-
-    fn fit(&self, class: &Class, run: &Run<'_>) -> Result<Self::Fit, FitError> {
-        Ok(Box::new(self.0.fit(class, run)?))
-    }
-
-    fn predict_folds(&self, class: &Class, folds: &[Vec<SubmissionId>], run: &Run<'_>) -> Option<FoldResult> {
-        self.0.predict_folds(class, folds, run)
-    }
-}
-
-/// Any model behind one type, for choosing among them at run time.
-pub struct AnyModel(Box<dyn Model<Fit = Box<dyn Fit>>>);
-
-impl AnyModel {
-    /// Wraps a model, hiding its type and that of its result.
-    pub fn new(model: impl Model + 'static) -> Self {
-        Self(Box::new(Boxing(model)))
-    }
-}
-
-impl Model for AnyModel {
-    type Fit = Box<dyn Fit>;
-
-    fn fit(&self, class: &Class, run: &Run<'_>) -> Result<Self::Fit, FitError> {
-        self.0.fit(class, run)
-    }
-
-    fn predict_folds(&self, class: &Class, folds: &[Vec<SubmissionId>], run: &Run<'_>) -> Option<FoldResult> {
-        self.0.predict_folds(class, folds, run)
-    }
-}

@@ -40,7 +40,14 @@ pub struct PeerFit {
 
 impl PeerFit {
     /// Fits the model, and checks it against the teacher's grades by holding them out in turn.
-    pub(crate) fn new(class: Class, settings: &Settings, run: &Run<'_>) -> Result<Self, FitError> {
+    ///
+    /// The fit may begin where `start` ended. The held-out ones never do, since that has seen their grades.
+    pub(crate) fn new(
+        class: Class,
+        settings: &Settings,
+        start: Option<&Self>,
+        run: &Run<'_>,
+    ) -> Result<Self, FitError> {
         let method = settings.method;
         let model = settings.model()?;
         let anchors = class.anchors().count();
@@ -49,7 +56,10 @@ impl PeerFit {
         let has_reviews = !class.reviews().is_empty();
         let split = if needs_held_out && anchors > 0 { FIT_SHARE_OF_PROGRESS } else { 1.0 };
         let fit: Box<dyn Fit> = if has_reviews {
-            stage(run, 0.0..split, |run| model.fit(&class, run))?
+            stage(run, 0.0..split, |run| match start {
+                Some(start) => model.refit(&class, &start.fit, run),
+                None => model.fit(&class, run),
+            })?
         } else {
             Box::new(Grades::new(&class, |_, _| None))
         };

@@ -1,36 +1,27 @@
 //! The posterior means and variances of the grades and the biases, given σ².
 //!
-//! Solving the system for data and priors that are pure noise gives an exact draw about the mean. Such draws supply the
-//! part of each variance that has no closed form.
-
-use std::array::from_fn;
+//! Solving the system for data and priors that are pure noise gives a draw with the posterior's covariance. Such draws
+//! supply the part of each variance that has no closed form. Only the noise's variance matters, so random signs serve.
 
 use rand::Rng;
-use rand_distr::StandardNormal;
 
-use super::lanes::{self, Lanes};
+use super::lanes::{self, Batch};
 use super::system::{Effects, Row, Solution, System};
 use crate::sums::Ungraded;
 
-/// The number of draws that are solved for at once. Chosen by hand: eight numbers fill a cache line.
-const DRAWS_PER_BATCH: usize = 8;
 /// The relative residual at which the means count as solved. Chosen by hand, far below what a grade shows.
-const MEAN_TOLERANCE: f64 = 1e-7;
+pub(super) const MEAN_TOLERANCE: f64 = 1e-7;
+/// The relative residual at which the means are good enough for their residuals. Chosen by hand.
+pub(super) const TRIAL_TOLERANCE: f64 = 1e-3;
 /// The relative residual at which a draw counts as solved. Chosen by hand, well below the draws' own sampling error.
 const DRAW_TOLERANCE: f64 = 3e-3;
 
-type Batch = Lanes<DRAWS_PER_BATCH>;
-
 /// The posterior means, with each grade less its submission's peer mean.
-pub(super) fn centred_means(system: &System<'_>, prior_grade_mean: f64) -> Solution<f64> {
-    let grade_side = |submission: &Ungraded| [system.grade_prior_weight * (prior_grade_mean - submission.peer_mean)];
-    let right_sides = Effects {
-        grades: system.sums.ungraded.iter().map(grade_side).collect(),
-        biases: system.sums.gap_sums.iter().map(|&gap_sum| [gap_sum]).collect(),
-    };
-    let Solution { effects, converged } = system.solve(right_sides, MEAN_TOLERANCE);
-    let effects = Effects { grades: effects.grades.into_flattened(), biases: effects.biases.into_flattened() };
-    Solution { effects, converged }
+pub(super) fn centred_means(system: &System<'_>, prior_grade_mean: f64, tolerance: f64) -> Solution<f64> {
+    let grade_side = |submission: &Ungraded| system.grade_prior_weight * (prior_grade_mean - submission.peer_mean);
+    let right_sides =
+        Effects { grades: system.sums.ungraded.iter().map(grade_side).collect(), biases: system.sums.gap_sums.clone() };
+    system.solve(right_sides, tolerance)
 }
 
 /// The posterior variances, estimated from one batch of draws.
@@ -39,15 +30,14 @@ pub(super) fn centred_means(system: &System<'_>, prior_grade_mean: f64) -> Solut
 pub(super) fn variances(system: &System<'_>, rng: &mut impl Rng) -> Solution<f64> {
     let Solution { effects: draws, converged } = system.solve(random_right_sides(system, rng), DRAW_TOLERANCE);
     let total_variance = |inverse_diagonal: f64, neighbour_sums: Batch| {
-        let squares: f64 = neighbour_sums.iter().map(|sum| sum * sum).sum();
         let conditional_variance = inverse_diagonal * system.noise_variance;
-        let variance_of_conditional_mean = inverse_diagonal * inverse_diagonal * squares / DRAWS_PER_BATCH as f64;
+        let variance_of_conditional_mean = inverse_diagonal * inverse_diagonal * neighbour_sums.mean_square();
         conditional_variance + variance_of_conditional_mean
     };
 
-    let mut grade_sums_by_grader = vec![[0.0; DRAWS_PER_BATCH]; draws.biases.len()];
-    for (row, grade) in system.rows().zip(&draws.grades) {
-        lanes::add_at(row.graders, &mut grade_sums_by_grader, 1.0, grade);
+    let mut grade_sums_by_grader = vec![Batch::default(); draws.biases.len()];
+    for (row, &grade) in system.rows().zip(&draws.grades) {
+        lanes::add_at(row.graders, &mut grade_sums_by_grader, grade);
     }
     let of_grade = |row: Row<'_>| total_variance(row.inverse_diagonal, lanes::sum_at(row.graders, &draws.biases));
     let of_bias = |(diagonal, grade_sums): (f64, Batch)| total_variance(1.0 / diagonal, grade_sums);
@@ -59,10 +49,7 @@ pub(super) fn variances(system: &System<'_>, rng: &mut impl Rng) -> Solution<f64
 /// The right sides where every review and every prior is pure noise.
 fn random_right_sides(system: &System<'_>, rng: &mut impl Rng) -> Effects<Batch> {
     // The summed noise of so many reviews, or of a prior with that weight.
-    let mut noise_of = |reviews: f64| -> Batch {
-        let sd = (system.noise_variance * reviews).sqrt();
-        from_fn(|_| sd * rng.sample::<f64, _>(StandardNormal))
-    };
+    let mut noise_of = |reviews: f64| Batch::signs(rng.random()) * (system.noise_variance * reviews).sqrt();
 
     // A bias's prior, and the reviews of work that the teacher has graded, enter no grade's equation.
     let mut unshared_weights: Vec<f64> = system.bias_diagonal().collect();
@@ -76,8 +63,8 @@ fn random_right_sides(system: &System<'_>, rng: &mut impl Rng) -> Effects<Batch>
         let mut grade = noise_of(system.grade_prior_weight);
         for &grader in row.graders {
             let review_noise = noise_of(1.0);
-            lanes::add(&mut grade, &review_noise);
-            lanes::add(&mut biases[grader as usize], &review_noise);
+            grade = grade + review_noise;
+            lanes::add_at(&[grader], &mut biases, review_noise);
         }
         grades.push(grade);
     }

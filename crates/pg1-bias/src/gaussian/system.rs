@@ -9,8 +9,6 @@
 //!
 //! The first kind gives each grade outright, so the grades are eliminated and only the biases are iterated on.
 
-use std::array::from_fn;
-
 use super::lanes::{self, Lanes};
 use crate::settings::Pg1Settings;
 use crate::sums::ReviewSums;
@@ -78,88 +76,58 @@ impl<'a> System<'a> {
         self.sums.review_counts.iter().map(|count| count + self.bias_prior_weight)
     }
 
-    /// Solves for `N` right sides at once, until each residual has shrunk by the factor `tolerance`.
-    pub fn solve<const N: usize>(&self, right_sides: Effects<Lanes<N>>, tolerance: f64) -> Solution<Lanes<N>> {
+    /// Solves for the right side in each lane, until each residual has shrunk by the factor `tolerance`.
+    pub fn solve<L: Lanes>(&self, right_sides: Effects<L>, tolerance: f64) -> Solution<L> {
         let Effects { mut grades, biases: mut reduced_sides } = right_sides;
-        for (row, side) in self.rows().zip(&grades) {
-            lanes::add_at(row.graders, &mut reduced_sides, -row.inverse_diagonal, side);
+        for (row, &side) in self.rows().zip(&grades) {
+            lanes::add_at(row.graders, &mut reduced_sides, side * -row.inverse_diagonal);
         }
         let (biases, converged) = self.conjugate_gradients(reduced_sides, tolerance);
         // Each grade's right side is replaced by the grade.
         for (row, grade) in self.rows().zip(&mut grades) {
-            let bias_sum = lanes::sum_at(row.graders, &biases);
-            *grade = from_fn(|lane| row.inverse_diagonal * (grade[lane] - bias_sum[lane]));
+            *grade = (*grade - lanes::sum_at(row.graders, &biases)) * row.inverse_diagonal;
         }
         Solution { effects: Effects { grades, biases }, converged }
     }
 
     /// The biases, and whether they converged. It starts at 0, so the first residuals are the right sides. The
     /// preconditioner is the diagonal.
-    fn conjugate_gradients<const N: usize>(
-        &self,
-        mut residuals: Vec<Lanes<N>>,
-        tolerance: f64,
-    ) -> (Vec<Lanes<N>>, bool) {
+    fn conjugate_gradients<L: Lanes>(&self, mut residuals: Vec<L>, tolerance: f64) -> (Vec<L>, bool) {
+        let len = residuals.len();
+        let diagonal: Vec<f64> = self.bias_diagonal().collect();
         let preconditioner: Vec<f64> = self.bias_diagonal().map(f64::recip).collect();
-        let mut biases = vec![[0.0; N]; residuals.len()];
-        let mut directions = vec![[0.0; N]; residuals.len()];
+        let mut biases = vec![L::default(); len];
+        let mut directions = vec![L::default(); len];
         // The matrix times the directions.
-        let mut products = vec![[0.0; N]; residuals.len()];
+        let mut products = vec![L::default(); len];
 
-        let first_norm = squared_norm(&residuals, &preconditioner);
-        let is_small = |norm: Lanes<N>| (0..N).all(|lane| norm[lane] <= tolerance.powi(2) * first_norm[lane]);
-        let mut norm = first_norm;
+        let mut norm = lanes::sum(len, |i| residuals[i] * residuals[i] * preconditioner[i]);
+        let small_norm = norm * tolerance.powi(2);
         // The share of the old direction that the new one keeps.
-        let mut momentum = [0.0; N];
+        let mut momentum = L::default();
         for _ in 0..MAX_STEPS {
-            if is_small(norm) {
+            if norm.is_at_most(small_norm) {
                 break;
             }
-            let outputs = directions.iter_mut().zip(&mut products);
-            let inputs = residuals.iter().zip(&preconditioner);
-            for ((direction, product), (residual, inverse_diagonal)) in outputs.zip(inputs) {
-                *direction = from_fn(|lane| residual[lane] * inverse_diagonal + momentum[lane] * direction[lane]);
-                *product = direction.map(|x| x / inverse_diagonal);
+            for i in 0..len {
+                directions[i] = residuals[i] * preconditioner[i] + momentum * directions[i];
+                products[i] = directions[i] * diagonal[i];
             }
             // So far the products have the diagonal alone. The eliminated grades give the rest of the matrix.
             for row in self.rows() {
                 let direction_sum = lanes::sum_at(row.graders, &directions);
-                lanes::add_at(row.graders, &mut products, -row.inverse_diagonal, &direction_sum);
+                lanes::add_at(row.graders, &mut products, direction_sum * -row.inverse_diagonal);
             }
 
-            let step = lanes::ratio(norm, dot(&directions, &products));
-            add_multiple(&mut biases, step, &directions);
-            add_multiple(&mut residuals, step.map(|step| -step), &products);
-
-            let next_norm = squared_norm(&residuals, &preconditioner);
-            momentum = lanes::ratio(next_norm, norm);
+            let step = norm.ratio(lanes::sum(len, |i| directions[i] * products[i]));
+            let next_norm = lanes::sum(len, |i| {
+                biases[i] = biases[i] + step * directions[i];
+                residuals[i] = residuals[i] - step * products[i];
+                residuals[i] * residuals[i] * preconditioner[i]
+            });
+            momentum = next_norm.ratio(norm);
             norm = next_norm;
         }
-        (biases, is_small(norm))
-    }
-}
-
-/// Σ weight·x²
-fn squared_norm<const N: usize>(xs: &[Lanes<N>], weights: &[f64]) -> Lanes<N> {
-    let mut sum = [0.0; N];
-    for (x, weight) in xs.iter().zip(weights) {
-        lanes::add_product(&mut sum, x.map(|x| x * weight), x);
-    }
-    sum
-}
-
-/// Σ x·y
-fn dot<const N: usize>(xs: &[Lanes<N>], ys: &[Lanes<N>]) -> Lanes<N> {
-    let mut sum = [0.0; N];
-    for (x, y) in xs.iter().zip(ys) {
-        lanes::add_product(&mut sum, *x, y);
-    }
-    sum
-}
-
-/// Each total += factor·x.
-fn add_multiple<const N: usize>(totals: &mut [Lanes<N>], factor: Lanes<N>, xs: &[Lanes<N>]) {
-    for (total, x) in totals.iter_mut().zip(xs) {
-        lanes::add_product(total, factor, x);
+        (biases, norm.is_at_most(small_norm))
     }
 }
