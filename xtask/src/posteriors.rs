@@ -69,9 +69,12 @@ impl Gaps {
             let under = Summary::of(draws.mapv(|x| f64::from(x <= quantile)).view());
             (under.mean - level) / joint_error(under.mcse_mean, (level * (1.0 - level)).sqrt())
         };
+        // One draw estimates a variance with the error sd²·√(kurtosis − 1), which heavy tails make far larger.
+        let kurtosis = draws.mapv(|x| ((x - ours.mean) / ours.sd).powi(4)).mean().unwrap_or(f64::NAN);
+        let error_of_sd = 0.5 * reference.sd * (kurtosis - 1.0).sqrt();
         Self {
             mean: (ours.mean - reference.mean) / ours.mcse_mean.hypot(reference.mcse_mean),
-            sd: (ours.sd - reference.sd) / joint_error(ours.mcse_sd, reference.sd / 2_f64.sqrt()),
+            sd: (ours.sd - reference.sd) / joint_error(ours.mcse_sd, error_of_sd),
             quantiles: [
                 quantile_gap(0.05, reference.q05),
                 quantile_gap(0.5, reference.q50),

@@ -42,8 +42,8 @@ impl Model {
     /// Finds the peak from an unconstrained position, fits a normal distribution there, and draws from that.
     ///
     /// # Errors
-    /// As [`mode`](Self::mode), and [`Error::Optimiser`] if the search ends at no peak that is curved all round. A model
-    /// may have at most 5,000 coordinates.
+    /// As [`mode`](Self::mode), and [`Error::Optimiser`] if the search ends at no peak that is curved all round. A
+    /// model may have at most 5,000 coordinates.
     pub fn laplace(&self, start: &[f64], draws: usize, seed: u64) -> Result<Laplace, Error> {
         let dim = self.dim();
         let value_count = self.names().len();

@@ -100,7 +100,7 @@ fn predictions_have_the_means_of_their_distributions() {
         m.poisson(&[1, 2], x * rate_factor * &[1.0, 3.0]);
         m.binomial_logit(&[1], &[10], x - 1.0);
         m.ordered_logit(&[0], x, &[0.0, 2.0]);
-        m.categorical(&[0, 1], (x * &[0.0, 0.0, 0.0, 50.0]).rows(2).softmax().gather(&[1, 0]));
+        m.categorical_logit(&[0, 1], (x * &[0.0, 0.0, 0.0, 1.0]).rows(2).gather(&[1, 0]));
         m.add_density(5.0, &Dist::exponential(m, x).truncated(4.0, f64::INFINITY));
         let components = [Dist::normal(m, x, 1.0), Dist::normal(m, -3.0, 1.0)];
         m.add_density(0.0, &Dist::mixture(m.constant(&[0.75, 0.25]), components));
@@ -110,7 +110,7 @@ fn predictions_have_the_means_of_their_distributions() {
     let posterior = Nuts::default().sample(&Model::build(|m| write(m, 1.0)).unwrap(), 1).unwrap();
     // The same parameters, on other data.
     let predicted = Model::build(|m| write(m, 2.0)).unwrap().predict(&posterior, 1).unwrap();
-    let want = [2.0, 6.0, 5.0, 1.0, 1.0, 0.5, 5.0, 0.0, 2.0, 3.0, 0.25, 0.75];
+    let want = [2.0, 6.0, 5.0, 1.0, 0.731, 0.5, 5.0, 0.0, 2.0, 3.0, 0.25, 0.75];
     assert_eq!(predicted.dim(), (4, 1000, want.len()));
     for (draws, want) in predicted.axis_iter(Axis(2)).zip(want) {
         let mean = draws.mean().unwrap();

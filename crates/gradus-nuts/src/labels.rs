@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 /// Makes labels distinct, as a density's must be: one that came before becomes `name (2)`, `name (3)` and so on.
 ///
-/// Names can meet where they are joined, as `a/b` and `c` do with `a` and `b/c`, or where a student is called `teacher`.
+/// Names can meet where they are joined, as `a/b` and `c` do with `a` and `b/c`, or where a student is called
+/// `teacher`.
 pub fn distinct_labels(labels: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut labels: Vec<String> = labels.into_iter().collect();
     let mut taken = HashSet::new();

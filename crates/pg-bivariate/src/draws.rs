@@ -25,8 +25,8 @@ impl BivariateDraws {
 
     /// Draws `count` new sets of peer grades of the same submissions, from the posterior predictive distribution.
     ///
-    /// Each grade is drawn given the teacher's mark of its submission, known or inferred (Eq. 15). Each set is a row, in
-    /// the order of the class's reviews and on their scales. They are not cut at a scale's ends.
+    /// Each grade is drawn given the teacher's mark of its submission, known or inferred (Eq. 15). Each set is a row,
+    /// in the order of the class's reviews and on their scales. They are not cut at a scale's ends.
     pub fn predict_reviews(&self, count: usize, rng: &mut impl Rng) -> Array2<f64> {
         gradus_nuts::predict_reviews(&self.class, &self.posterior, |review, draw| self.mark(review, draw), count, rng)
     }

@@ -43,8 +43,9 @@ impl Interval {
 
 /// How one student marks.
 ///
-/// Only [`Form::Pooled`] has intervals that hold as often as they say. The other forms count each review several times,
-/// which makes theirs too narrow.
+/// Use [`Form::Pooled`] if the intervals matter. The other forms count each review several times, so their 90%
+/// intervals of a bias or a spread hold half of the time or less. A correlation takes about twenty reviews to learn in
+/// any form.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Grader {

@@ -31,6 +31,11 @@ fn other_scales_give_the_same_grades_rescaled() {
         let out_of_hundred = fit_on_hundred.grades().get(id).unwrap().grade();
         assert!((10.0 * out_of_ten - out_of_hundred).abs() < 1.0);
     }
+    // Biases and the noise are in the peers' stars.
+    let in_points = fit_on_ten.grades().find_bias("hw1", "s01").unwrap();
+    let in_stars = fit_on_hundred.grades().find_bias("", "s01").unwrap();
+    assert!((in_stars.mean - 0.4 * in_points.mean).abs() < 0.03 && (in_stars.sd / in_points.sd - 0.4).abs() < 0.04);
+    assert!((fit_on_hundred.noise_sd("").unwrap() - 0.4).abs() < 0.05);
 }
 
 #[test]
@@ -61,6 +66,17 @@ fn predictive_intervals_hold_the_observed_reviews() {
         assert!((review.grade - means[i]).abs() < 3.0 * sds[i]);
     }
     assert!(sds.iter().all(|sd| (0.8..1.5).contains(sd)), "the noise has deviation 1");
+}
+
+#[test]
+fn leave_one_out_finds_about_the_entropy_of_the_noise() {
+    let invented = invented();
+    let class = invented.revealing(invented.class().roster().submissions()).unwrap();
+    let log_likelihood = Pg1::default().draws(&class, &Run::new(1)).unwrap().log_likelihood();
+    let loo = bayes_core::loo::Loo::of(log_likelihood.view()).unwrap();
+    // The other four reviews and the prior leave a bias the variance 1/5, so a review's predictive one is 1.2.
+    let expected = -0.5 * (1.0 + (std::f64::consts::TAU * 1.2).ln());
+    assert!((loo.elpd / 200.0 - expected).abs() < 0.12, "{}", loo.elpd);
 }
 
 #[test]

@@ -49,6 +49,13 @@ fn multiply_by_gram(columns: &[Column], row_count: usize, dense: &DMatrix<f64>) 
     transposed_product.transpose()
 }
 
+/// An orthonormal basis of a tall matrix's columns. faer's QR works in blocks, which nalgebra's does not.
+fn orthonormalised(matrix: &DMatrix<f64>) -> DMatrix<f64> {
+    let (rows, columns) = matrix.shape();
+    let basis = faer::MatRef::from_column_major_slice(matrix.as_slice(), rows, columns).qr().compute_thin_Q();
+    DMatrix::from_fn(rows, columns, |row, column| basis[(row, column)])
+}
+
 /// An orthonormal basis that nearly spans the first `rank` right singular vectors.
 ///
 /// It comes from subspace iteration on XᵀX from a random start (Halko, Martinsson and Tropp, 2011). Where it would be
@@ -61,7 +68,7 @@ fn dominant_subspace(columns: &[Column], row_count: usize, rank: usize) -> DMatr
     let mut rng = stream(0, 0);
     let mut basis = DMatrix::from_fn(columns.len(), width, |_, _| rng.random_range(-1.0..1.0));
     for _ in 0..ITERATIONS {
-        basis = multiply_by_gram(columns, row_count, &basis).qr().q();
+        basis = orthonormalised(&multiply_by_gram(columns, row_count, &basis));
     }
     basis
 }

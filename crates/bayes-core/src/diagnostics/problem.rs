@@ -16,7 +16,8 @@ pub enum Problem {
         count: usize,
         /// Draws of all chains together.
         draws: usize,
-        /// The values, at most three, in which the divergences lie furthest from the draws. Empty if they are scattered.
+        /// The values, at most three, in which the divergences lie furthest from the draws. Empty if they are
+        /// scattered.
         places: Vec<Place>,
     },
     /// Many trajectories were cut off at the depth limit.

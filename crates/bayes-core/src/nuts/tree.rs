@@ -11,7 +11,8 @@ use crate::density::LogDensity;
 pub(super) const MAX_DEPTH: u32 = 16;
 /// A step whose energy has risen by more than this has diverged. It is the limit that Stan uses.
 const MAX_ENERGY_ERROR: f64 = 1000.0;
-/// A trajectory has lost its way where its energy first rises by more than this. Chosen by hand: no draw is taken there.
+/// A trajectory has lost its way where its energy first rises by more than this. Chosen by hand: no draw is taken
+/// there.
 const UNSTABLE_ENERGY_ERROR: f64 = 20.0;
 /// The cap on a point's log-weight, which only stops an overflow: a chain in equilibrium reaches it with
 /// probability e⁻⁶⁰⁰.

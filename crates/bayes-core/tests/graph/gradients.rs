@@ -53,7 +53,7 @@ proptest! {
             add_to_density(m, x.slice(len / 2..len).recurrence(a) * a.recurrence(a));
             add_to_density(m, x.recurrence(x.logistic()));
             // Indices in runs, which are copied or filled whole.
-            let runs: Vec<usize> = indices.iter().flat_map(|&index| [index; 11].into_iter().chain(index..len)).collect();
+            let runs: Vec<_> = indices.iter().flat_map(|&index| [index; 11].into_iter().chain(index..len)).collect();
             add_to_density(m, x.gather(&runs));
         });
     }

@@ -68,3 +68,26 @@ fn regrading_gives_what_grading_gives_and_refits_only_what_changed() {
         assert_eq!(kept_after(1, change), [true, false]);
     }
 }
+
+#[test]
+fn a_warm_start_reaches_the_sampler_and_changes_no_grade_by_more_than_its_noise() {
+    let mut records = crate::invented::records([("week", reviewed(10, 1))]);
+    let mut settings = Settings::new("pg1".parse().unwrap());
+    let earlier = grade(&records, &settings, &Run::new(1)).unwrap();
+    records.assignment_mut("week").submission_mut("s20").staff_grade = Some(StaffGrade::new(2.0).into());
+
+    // The sampler reports its progress once an iteration.
+    let regrade_counting = |settings: &Settings| {
+        let iterations = std::sync::atomic::AtomicUsize::new(0);
+        let count = |_| iterations.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < usize::MAX;
+        let results = regrade(&records, settings, &earlier, &Run::new(1).watch(&count)).unwrap();
+        (results, iterations.into_inner())
+    };
+    let (cold, cold_iterations) = regrade_counting(&settings);
+    settings.warm_start = true;
+    let (warm, warm_iterations) = regrade_counting(&settings);
+    assert_eq!(cold_iterations - warm_iterations, 4 * 800);
+    for (cold, warm) in cold.assignments()[0].submissions.iter().zip(&warm.assignments()[0].submissions) {
+        assert!((cold.given.unwrap().value - warm.given.unwrap().value).abs() < 0.1);
+    }
+}

@@ -1,6 +1,7 @@
 //! The path for large classes. Given σ², the posterior is Gaussian, and with many reviews σ² is nearly known.
 //!
-//! So this finds the most probable σ² in [`noise`], and then the [`moments`] at that value, by solving a sparse [`system`].
+//! So this finds the most probable σ² in [`noise`], and then the [`moments`] at that value, by solving a sparse
+//! [`system`].
 
 mod lanes;
 mod moments;

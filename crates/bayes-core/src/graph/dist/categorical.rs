@@ -55,8 +55,10 @@ impl<'g> Dist<'g> {
     /// [Categorical](Self::categorical), with probabilities in proportion to exp(logit): multinomial regression.
     pub fn categorical_logit(m: &'g Builder, logits: impl Into<Rows<'g>>) -> Self {
         let logits = logits.into().owned_by(m);
-        let arguments = vec![argument("a logit", logits.entries, Domain::Real)];
-        Self { name: "categorical_logit", arguments, ..Self::categorical(m, logits.softmax()) }
+        let mut distribution = Self::categorical(m, logits.softmax());
+        distribution.name = "categorical_logit";
+        distribution.arguments.insert(0, argument("a logit", logits.entries, Domain::Real));
+        distribution
     }
 
     /// Ordered categories from 0, with P(X ≤ k) = logistic(cutₖ − location). K categories have K − 1 rising cuts.

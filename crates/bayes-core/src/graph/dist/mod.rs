@@ -65,7 +65,7 @@ pub struct Dist<'g> {
     /// The name of its constructor.
     name: &'static str,
     support: Domain,
-    /// What is checked of its parameters.
+    /// What is checked of its parameters. They include every slot that `fixed` reads, so that it is computed.
     arguments: Vec<Argument>,
     /// The number of elements that the parameters broadcast to.
     len: usize,

@@ -145,6 +145,11 @@ impl Draws {
     }
 }
 
+/// AᵀA. Unlike nalgebra's `*`, its `tr_mul` adds in the same order on every processor.
+fn gram(matrix: &DMatrix<f64>) -> DMatrix<f64> {
+    matrix.tr_mul(matrix)
+}
+
 /// The covariances of some draws and of their gradients, in a subspace.
 struct Covariances {
     positions: DMatrix<f64>,
@@ -162,7 +167,7 @@ impl Covariances {
             for mut column in scores.column_iter_mut() {
                 column -= &mean;
             }
-            &scores * scores.transpose() / range.len() as f64
+            gram(&scores.transpose()) / range.len() as f64
         };
         Self { positions: covariance(&draws.positions), gradients: covariance(&draws.gradients) }
     }
@@ -177,10 +182,13 @@ impl Covariances {
         let ridge = DMatrix::from_diagonal_element(size, size, ridge);
         let decompose = |matrix| SymmetricEigen::try_new(matrix, f64::EPSILON, MAX_ITERATIONS_PER_ROW * size);
         let factor = (self.gradients + &ridge).cholesky()?.unpack();
-        let inner = decompose(factor.transpose() * (self.positions + ridge) * &factor)?;
-        let fourth_roots = DMatrix::from_diagonal(&inner.eigenvalues.map(|value| value.max(0.0).sqrt().sqrt()));
-        let half = factor.tr_solve_lower_triangular(&(inner.eigenvectors * fourth_roots))?;
-        decompose(&half * half.transpose())
+        let inner = decompose(factor.tr_mul(&(self.positions + ridge).tr_mul(&factor)))?;
+        let mut scaled_vectors = inner.eigenvectors;
+        for (mut vector, value) in scaled_vectors.column_iter_mut().zip(&inner.eigenvalues) {
+            vector *= value.max(0.0).sqrt().sqrt();
+        }
+        let half = factor.tr_solve_lower_triangular(&scaled_vectors)?;
+        decompose(gram(&half.transpose()))
     }
 
     /// sd(x)/sd(g) along a vector: the variance there that has the least Fisher divergence.

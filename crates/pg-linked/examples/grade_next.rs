@@ -1,0 +1,42 @@
+//! Grades a small class with the default model, and says what the teacher should grade next.
+//!
+//! `cargo run --release -p pg-linked --example grade_next`
+
+#![allow(clippy::print_stdout, reason = "an example prints its result")]
+
+use pg_linked::Linked;
+use pg_linked::gradus_core::queue::Policy;
+use pg_linked::gradus_core::{Class, Fit, Model, Run, Scale};
+
+const GRADERS: [&str; 3] = ["fair", "kind", "harsh"];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // Your data: the marks of three students on 0..20, and some of the teacher's.
+    let mut class = Class::builder(Scale::new(0.0, 20.0)?);
+    for (essay, marks, teacher) in [
+        ("a", [6.0, 9.0, 4.0], Some(6.0)),
+        ("b", [11.0, 13.0, 9.0], Some(10.0)),
+        ("c", [16.0, 19.0, 13.0], Some(16.0)),
+        ("d", [12.0, 16.0, 11.0], Some(13.0)),
+        ("e", [15.0, 17.0, 14.0], None),
+        ("f", [8.0, 12.0, 5.0], None),
+    ] {
+        for (grader, mark) in GRADERS.into_iter().zip(marks) {
+            class.review("week 1", essay, grader, mark)?;
+        }
+        if let Some(grade) = teacher {
+            class.teacher_grade("week 1", essay, grade)?;
+        }
+    }
+    let class = class.build()?;
+
+    let fit = Linked::default().fit(&class, &Run::new(1))?;
+    for essay in ["e", "f"] {
+        let estimate = fit.grades().find("week 1", essay).ok_or("no grade")?;
+        println!("{essay}: {:.1}, within {:.1?}", estimate.grade(), estimate.interval());
+    }
+    for choice in Policy::default().choose(&class, fit.grades(), 1, 1) {
+        println!("grade next: {}", class.roster().label(choice.submission));
+    }
+    Ok(())
+}
