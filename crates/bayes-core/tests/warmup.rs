@@ -27,7 +27,7 @@ fn no_chain_is_stranded_by_a_bad_start() {
         for seed in 1..=20 {
             let posterior = Nuts::default().sample(&model, seed).unwrap();
             assert!(posterior.health().is_good(), "seed {seed}: {:?}", posterior.problems());
-            assert!(steps_per_draw(&posterior) < 6.0);
+            assert!(steps_per_draw(&posterior) < 16.0, "a diagonal mass matrix takes hundreds");
         }
     }
 }

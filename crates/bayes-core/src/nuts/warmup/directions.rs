@@ -87,13 +87,16 @@ impl Search {
     }
 
     /// The directions that are worth keeping. Nothing if the draws are degenerate.
-    pub fn run(self, draws: &Draws) -> Option<Findings> {
+    ///
+    /// `expected_bulk` is the bulk's variance in the window before. It only guides the choice of candidates.
+    pub fn run(self, draws: &Draws, expected_bulk: f64) -> Option<Findings> {
         let held_out = 0..draws.positions.count() / PARTS;
         let training = held_out.end..draws.positions.count();
         let basis = if self.candidates == self.dim {
             axes(self.dim)
         } else {
-            principal_components(&draws.residuals(training.clone()), self.candidates.min(training.len() - 1))
+            let residuals = draws.residuals(training.clone(), expected_bulk);
+            principal_components(&residuals, self.candidates.min(training.len() - 1))
         };
         let fitted = Covariances::of(draws, training, &basis).best_fit()?;
         let tested = Covariances::of(draws, held_out.clone(), &basis);
@@ -132,13 +135,13 @@ impl Draws {
         (squares_outside(&self.positions) / squares_outside(&self.gradients)).sqrt()
     }
 
-    /// x + g, for some of the draws.
-    fn residuals(&self, draws: Range<usize>) -> Columns {
+    /// x + variance·g, for some of the draws. It is 0 in every direction that has this variance.
+    fn residuals(&self, draws: Range<usize>, variance: f64) -> Columns {
         let mut residuals = Columns::zeros(self.positions.height(), 0);
         for (column, draw) in draws.enumerate() {
             residuals.push(self.positions.column(draw));
             for (x, g) in flat_mut(residuals.column_mut(column)).iter_mut().zip(flat(self.gradients.column(draw))) {
-                *x += g;
+                *x += variance * g;
             }
         }
         residuals

@@ -32,7 +32,7 @@ pub(super) struct Window {
     stride: Option<usize>,
     kept: Draws,
     search: Search,
-    /// The factor of the whole diagonal, by what the searches so far have found.
+    /// What the last search found for the directions that it did not keep.
     bulk_variance: f64,
 }
 
@@ -83,12 +83,14 @@ impl Window {
         let inverse_scales: Vec<Block> = scales.iter().map(|&scale| Block::ONE / scale).collect();
         standardise(&mut self.kept.positions, &self.positions.mean, &inverse_scales);
         standardise(&mut self.kept.gradients, &self.gradients.mean, &scales);
-        let Some(Findings { bulk_variance, directions }) = self.search.run(&self.kept) else { return };
-        // The other directions' scale is the step size's business, unless there are some to tell them from.
+        let Some(Findings { bulk_variance, directions }) = self.search.run(&self.kept, self.bulk_variance) else {
+            return;
+        };
+        self.bulk_variance = bulk_variance;
+        // The scale of the whole matrix is the step size's business.
         if directions.is_empty() {
             return;
         }
-        self.bulk_variance *= bulk_variance;
         for variance in &mut metric.diagonal {
             *variance = *variance * bulk_variance;
         }
@@ -104,7 +106,7 @@ impl Window {
         let Moments { count, mean: mean_gradients, squares } = &self.gradients;
         for (block, current) in diagonal.iter_mut().enumerate() {
             let drift = mean_gradients[block] * mean_gradients[block] * (count * DRIFT_SHARE);
-            let estimate = (self.positions.squares[block] / (squares[block] + drift)).sqrt() * self.bulk_variance;
+            let estimate = (self.positions.squares[block] / (squares[block] + drift)).sqrt();
             *current = current.zip(estimate, |old, new| {
                 if new.is_normal() { new.clamp(MIN_INVERSE_MASS, MAX_INVERSE_MASS) } else { old }
             });
