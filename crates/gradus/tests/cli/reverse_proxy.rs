@@ -35,7 +35,8 @@ fn start_nginx(sandbox: &Sandbox, port: u16, upstream: &str) -> Process {
 #[ignore = "needs `nginx`, `openssl` and `curl` on the PATH"]
 fn an_assistant_grades_through_nginx_and_only_with_the_flag() {
     let sandbox = Sandbox::with(&[("week.csv", &week(1))]);
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    // Below the ports that the system hands out, so that no other test is given it before nginx binds it.
+    let port = (20_000..30_000).find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap();
     let public = format!("https://localhost:{port}");
     let curl =
         |rest: &str| run(&sandbox, &format!("curl -sL -4 --noproxy * --cacert cert.pem -w %{{http_code}} {rest}"));
