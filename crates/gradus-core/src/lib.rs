@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod account;
+pub mod agreement;
 mod baseline;
 mod builder;
 mod class;

@@ -57,6 +57,12 @@ pub enum Remedy {
     Pull,
     /// Publish the assignment's grades.
     Publish,
+    /// Give someone else's marks of the essays.
+    GiveOpinion,
+    /// Name the pretrained encoder, or its folder.
+    GiveEncoder,
+    /// Score the essays by the default method.
+    ChooseDefaultScorer,
 }
 
 impl fmt::Display for Remedy {
@@ -86,6 +92,9 @@ impl fmt::Display for Remedy {
             Self::Connect => write!(f, "connect to the platform"),
             Self::Pull => write!(f, "pull the assignment"),
             Self::Publish => write!(f, "publish the grades"),
+            Self::GiveOpinion => write!(f, "give the other reader's marks"),
+            Self::GiveEncoder => write!(f, "give the encoder's name or folder"),
+            Self::ChooseDefaultScorer => write!(f, "use the method `auto`"),
         }
     }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::{Class, Estimate, Fit, FitError, FoldResult, Model, Run, SubmissionId, stream};
 
 /// The number of folds, where the teacher has given as many grades: the customary ten.
-pub(super) const MAX_FOLDS: usize = 10;
+const MAX_FOLDS: usize = 10;
 /// A fold's progress is kept as a whole number of these parts, since there is no atomic `f64`.
 const PROGRESS_PARTS: usize = 1000;
 
@@ -28,30 +28,37 @@ impl Case {
     }
 }
 
-/// The cases of as many folds as it takes to have `wanted_cases`, sorted by submission.
-pub(super) fn cross_validate(
-    model: &impl Model,
-    class: &Class,
-    run: &Run<'_>,
-    wanted_cases: usize,
-) -> Result<Vec<Case>, FitError> {
+/// Deals the teacher's grades out into folds, and keeps as many of those as it takes to have `wanted_cases`.
+pub(super) fn deal(class: &Class, seed: u64, wanted_cases: usize) -> Vec<Vec<SubmissionId>> {
     let mut anchors: Vec<SubmissionId> = class.anchors().collect();
-    anchors.shuffle(&mut stream(run.seed(), 1));
+    anchors.shuffle(&mut stream(seed, 1));
     // Dealing each assignment out in turn leaves it some grades in every fit.
     anchors.sort_by_key(|&submission| class.roster().assignment_of(submission));
+
     let fold_count = MAX_FOLDS.min(anchors.len());
     if fold_count == 0 {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let cases_per_fold = anchors.len() / fold_count;
     let fitted_folds = wanted_cases.div_ceil(cases_per_fold).min(fold_count);
-
     let hidden_in = |fold: usize| {
         let mut hidden: Vec<SubmissionId> = anchors.iter().copied().skip(fold).step_by(fold_count).collect();
         hidden.sort_unstable();
         hidden
     };
-    let folds: Vec<Vec<SubmissionId>> = (0..fitted_folds).map(hidden_in).collect();
+    (0..fitted_folds).map(hidden_in).collect()
+}
+
+/// The cases of some folds, sorted by submission. Each fold lists its submissions in the order of their ids.
+pub(super) fn cross_validate(
+    model: &impl Model,
+    class: &Class,
+    run: &Run<'_>,
+    folds: Vec<Vec<SubmissionId>>,
+) -> Result<Vec<Case>, FitError> {
+    if folds.is_empty() {
+        return Ok(Vec::new());
+    }
     let estimates = model.predict_folds(class, &folds, run).unwrap_or_else(|| refit_each(model, class, &folds, run))?;
 
     let mut cases = Vec::new();

@@ -1,8 +1,10 @@
 //! A model's held-out predictions, and the measures of their errors.
 
+use std::collections::BTreeMap;
+
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::folds::{Case, MAX_FOLDS, cross_validate};
+use super::folds::{Case, cross_validate, deal};
 use super::scatter::TeacherScatter;
 use crate::measures::{mae, mean, mean_and_sd, rmse};
 use crate::{Class, Estimate, FitError, Grades, Model, Run, SubmissionId};
@@ -60,7 +62,31 @@ impl HeldOut {
     ///
     /// The folds depend on the class and the seed alone, so models can be compared grade by grade.
     pub fn of(model: &impl Model, class: &Class, run: &Run<'_>, enough: usize) -> Result<Self, FitError> {
-        Ok(Self { cases: cross_validate(model, class, run, enough)? })
+        Ok(Self { cases: cross_validate(model, class, run, deal(class, run.seed(), enough))? })
+    }
+
+    /// Cross-validation with rough fits, on the caller's own folds.
+    ///
+    /// `fold_of` is asked about each of the class's [anchors](Class::anchors). Folds are numbered from 0, and a grade
+    /// that is in none is shown to every fit. A gap in the numbers is closed.
+    pub fn of_folds(
+        model: &impl Model,
+        class: &Class,
+        run: &Run<'_>,
+        fold_of: impl Fn(SubmissionId) -> Option<usize>,
+    ) -> Result<Self, FitError> {
+        let mut folds: BTreeMap<usize, Vec<SubmissionId>> = BTreeMap::new();
+        for submission in class.anchors() {
+            if let Some(fold) = fold_of(submission) {
+                folds.entry(fold).or_default().push(submission);
+            }
+        }
+        Ok(Self { cases: cross_validate(model, class, run, folds.into_values().collect())? })
+    }
+
+    /// The number of the fold that a submission was held out in, from 0.
+    pub fn fold(&self, submission: SubmissionId) -> Option<usize> {
+        self.case_of(submission).map(|case| case.fold)
     }
 
     /// Each teacher's grade and its prediction, as shares of the scale.
@@ -140,7 +166,8 @@ impl HeldOut {
     /// errors.
     pub fn widened(&self) -> Self {
         let learn_without = |fold: usize| TeacherScatter::learn(self.cases.iter().filter(|case| case.fold != fold));
-        let scatter_by_fold: Vec<TeacherScatter> = (0..MAX_FOLDS).map(learn_without).collect();
+        let fold_count = self.cases.iter().map(|case| case.fold + 1).max().unwrap_or_default();
+        let scatter_by_fold: Vec<TeacherScatter> = (0..fold_count).map(learn_without).collect();
         let widened = |case: &Case| Case { estimate: scatter_by_fold[case.fold].widen(&case.estimate), ..*case };
         Self { cases: self.cases.iter().map(widened).collect() }
     }

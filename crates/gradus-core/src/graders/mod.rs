@@ -4,6 +4,7 @@ mod chains;
 mod flags;
 mod gaps;
 mod quality;
+mod reliability;
 
 pub use self::chains::{Tie, ties};
 use self::flags::flag_graders;
@@ -11,6 +12,7 @@ pub use self::flags::{Concern, Flag};
 use self::gaps::{Gap, Gaps};
 use self::quality::Judge;
 pub use self::quality::Quality;
+pub use self::reliability::reliabilities;
 use crate::measures::mean;
 use crate::{Bias, Class, GraderId, Grades};
 
