@@ -1,9 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod agreement;
 mod allocation;
 mod assignment;
 mod breakdown;
+mod comparison;
 mod criteria;
+mod draws;
 mod error;
 mod essays;
 mod evaluation;
@@ -23,12 +26,15 @@ mod staff;
 mod totals;
 mod verdict;
 
+pub use agreement::{RaterAgreement, Raters};
 pub use allocation::{Allocation, Student};
 pub use assignment::{AssignmentResult, Basis, HeldOutCase, PeerReview, Queued, ScoredEssay, SubmissionRef};
 pub use breakdown::{Breakdown, Part, PartKind, ReviewEffect};
+pub use comparison::Comparison;
 pub use criteria::{CriterionGrade, CriterionSum, CriterionSummary, Term};
+pub use draws::{DrawnVariable, Draws, Sampling};
 pub use error::GradeError;
-pub use evaluation::{Evaluation, ModelScore};
+pub use evaluation::{Evaluation, ModelScore, Prediction};
 pub use grading::{grade, grade_class, regrade};
 pub use gradus_core::records::AllocatedReview;
 pub use method::Method;
@@ -39,6 +45,6 @@ pub use results::{GivenReview, Grader, Results};
 pub use reviewing::ReviewingMark;
 pub use search::{Query, search_key, sort_key};
 pub use settings::{EncoderLoader, Settings};
-pub use staff::{MAX_MARKERS, Marker, marker_names};
+pub use staff::{MAX_MARKERS, Marker, find_marker, marker_names};
 pub use totals::{Standing, StudentTotal, Totals};
 pub use verdict::Verdict;

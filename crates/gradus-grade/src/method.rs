@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use gradus_core::diagnostic::{Kind, Remedy};
+use gradus_core::diagnostic::{Kind, Remedy, listed};
 use gradus_core::{AnyModel, Class, Diagnostic, FitError, Mean, Median, Model, Run, SettingError};
 use paas::Paas;
 use pg_bivariate::{Bivariate, BivariateFit, Form};
 use pg_linked::LinkedSettings;
 use pg1_bias::Pg1;
+
+use crate::draws::{Draws, Sampling};
 
 /// Past this many reviews, sampling PG-bivariate takes minutes. Chosen by hand.
 const MAX_QUICK_BIVARIATE_REVIEWS: usize = 2500;
@@ -19,6 +21,8 @@ const MAX_PAAS_MARKS: usize = 5;
 const REMAINDER_OF_CLAMPING: &str = "a grade has to stay on the scale";
 const REMAINDER_OF_BIVARIATE: &str =
     "weighing each review by its grader's spread and correlation, and staying on the scale";
+
+type Sampler = fn(&Class, Sampling, &Run<'_>) -> Result<Draws, FitError>;
 
 /// A model of peer reviews, as a teacher chooses it: by name.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +35,8 @@ pub struct Method {
     pub(crate) needs_widening: bool,
     /// Past this many reviews it takes minutes, and a comparison of all models leaves it out.
     max_quick_reviews: usize,
-    samples: bool,
+    /// Keeps every draw, in a model that runs NUTS.
+    pub(crate) sample: Option<Sampler>,
     /// What an explanation calls the part of a grade that the model's account leaves over.
     pub(crate) remainder: &'static str,
     /// What the teacher must know about using it on a class.
@@ -51,19 +56,25 @@ impl Method {
         Self::new("linked", "the peers' consensus, mapped onto your standard", pure_linked),
         Self {
             needs_widening: true,
-            samples: true,
+            sample: Some(Draws::of_pg1),
             remainder: "staying on the scale, and a slight pull toward its middle",
             ..Self::new("pg1", "PG1-bias: true grade + grader's bias + noise", |_| Ok(AnyModel::new(Pg1::default())))
         },
         Self {
             caveat: RepairedOrPooled::caveat,
+            sample: Some(|class, sampling, run| {
+                Draws::of_bivariate(RepairedOrPooled::form(class), class, sampling, run)
+            }),
             ..Self::bivariate("bivariate", "PG-bivariate, repaired: correlations between graders", |_| {
                 Ok(AnyModel::new(RepairedOrPooled))
             })
         },
-        Self::bivariate("bivariate-pooled", "PG-bivariate with pooled priors", |_| {
-            Ok(AnyModel::new(Bivariate::from(Form::Pooled)))
-        }),
+        Self {
+            sample: Some(|class, sampling, run| Draws::of_bivariate(Form::Pooled, class, sampling, run)),
+            ..Self::bivariate("bivariate-pooled", "PG-bivariate with pooled priors", |_| {
+                Ok(AnyModel::new(Bivariate::from(Form::Pooled)))
+            })
+        },
         Self {
             remainder: "taking the most probable whole mark, not the average",
             caveat: paas_caveat,
@@ -84,7 +95,7 @@ impl Method {
             build,
             needs_widening: false,
             max_quick_reviews: usize::MAX,
-            samples: false,
+            sample: None,
             remainder: REMAINDER_OF_CLAMPING,
             caveat: |_| None,
         }
@@ -98,7 +109,6 @@ impl Method {
         Self {
             needs_widening: true,
             max_quick_reviews: MAX_QUICK_BIVARIATE_REVIEWS,
-            samples: true,
             remainder: REMAINDER_OF_BIVARIATE,
             ..Self::new(name, about, build)
         }
@@ -116,7 +126,7 @@ impl Method {
 
     /// Whether the model may run NUTS, and so take far longer than the others.
     pub fn samples(self) -> bool {
-        self.samples
+        self.sample.is_some()
     }
 
     /// Whether the model fits this class in seconds. A sampler may take minutes.
@@ -152,7 +162,10 @@ impl FromStr for Method {
 
     fn from_str(name: &str) -> Result<Self, SettingError> {
         let found = Self::ALL.iter().find(|method| method.name.eq_ignore_ascii_case(name));
-        found.copied().ok_or_else(|| SettingError::new(format!("there is no model called `{name}`")))
+        found.copied().ok_or_else(|| {
+            let names = listed(Self::ALL.iter().map(|method| method.name));
+            SettingError::new(format!("there is no model called `{name}`: give one of {names}"))
+        })
     }
 }
 

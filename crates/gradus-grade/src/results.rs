@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use gradus_core::diagnostic::{Kind, listed, quoted};
 use gradus_core::graders::Record;
 use gradus_core::measures::median;
 use gradus_core::queue::{Choice, Policy};
@@ -107,6 +108,18 @@ impl Results {
         Some(&self.assignments()[index])
     }
 
+    /// The assignment that a user has named.
+    ///
+    /// # Errors
+    /// There is none of this name. The message lists those that there are.
+    pub fn require_assignment(&self, name: &str) -> Result<&AssignmentResult, Diagnostic> {
+        self.assignment(name).ok_or_else(|| {
+            let names = listed(self.assignments().iter().map(|assignment| &assignment.name));
+            let error = Diagnostic::error(Kind::Assignment, format!("there is no assignment {}", quoted(name)));
+            error.with_advice(format!("give one of {names}"))
+        })
+    }
+
     /// One submission of one assignment.
     pub fn get(&self, assignment: &str, submission: &str) -> Option<SubmissionRef<'_>> {
         self.assignment(assignment)?.get(submission)
@@ -164,6 +177,22 @@ impl Results {
                 !query.is_empty() && name.is_some_and(|name| query.matches(name))
             }
         })
+    }
+
+    /// What [`find`](Self::find) gives, if that is anything.
+    ///
+    /// # Errors
+    /// The text stands for no submission. The message has an example of one that does.
+    pub fn require_work(&self, text: &str) -> Result<Vec<SubmissionRef<'_>>, Diagnostic> {
+        let found = self.find(text);
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let first = self.assignments().iter().flat_map(AssignmentResult::iter).next();
+        let example = first.map(|work| self.label(work)).unwrap_or_default();
+        let error =
+            Diagnostic::error(Kind::Identity, format!("{} is no submission or author of this class", quoted(text)));
+        Err(error.with_advice(format!("give an id or a name such as {}", quoted(&example))))
     }
 
     /// `matcher` turns what is wanted into a test of a submission's or an author's id.

@@ -10,10 +10,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use gradus_core::diagnostic::{Kind, listed, quoted};
 use gradus_core::measures::mean;
 use gradus_core::records::{Assignment, Id, StaffGrade, Submission};
 use gradus_core::rounding::hundredths;
-use gradus_core::{Records, Scale};
+use gradus_core::{Diagnostic, Records, Scale};
 
 use crate::regression::{Observation, Regression};
 
@@ -53,6 +54,21 @@ pub fn marker_names(records: &Records) -> BTreeSet<&str> {
         names.extend(staff_grade.second_marks.iter().map(|second| &*second.marker));
     }
     names
+}
+
+/// The marker of this name, in any letter case.
+///
+/// # Errors
+/// No such marker has graded.
+pub fn find_marker(records: &Records, wanted: &str) -> Result<Id, Diagnostic> {
+    let names = marker_names(records);
+    let found = names.get(wanted).or_else(|| names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase()));
+    found.map(|&name| name.into()).ok_or_else(|| {
+        let message =
+            format!("{} has given none of the staff's grades, whose markers are [{}]", quoted(wanted), listed(&names));
+        Diagnostic::error(Kind::Identity, message)
+            .with_advice("name one of those, from the column `grader` of their grades")
+    })
 }
 
 fn ordinary_grades(assignment: &Assignment) -> impl Iterator<Item = (&Submission, &StaffGrade)> {

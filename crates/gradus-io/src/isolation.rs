@@ -4,9 +4,10 @@
 //! program, which is given the bytes on its standard input and answers in JSON.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
@@ -33,10 +34,15 @@ const MAX_ADDRESS_SPACE: u64 = 3 << 29;
 const BASE_TIME: Duration = Duration::from_secs(8);
 const TIME_PER_MIB: Duration = Duration::from_secs(2);
 
-/// The running program, once it has agreed to be started again as a reader.
-static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+/// How a reader is started, once the running program has asked for that.
+static PROGRAM: OnceLock<Program> = OnceLock::new();
 /// The files that were refused, by a hash of their bytes, so that a second look does not wait for them again.
 static REFUSED: Mutex<BTreeMap<u64, Refusal>> = Mutex::new(BTreeMap::new());
+
+struct Program {
+    path: PathBuf,
+    arguments: Vec<OsString>,
+}
 
 /// Why a file gives nothing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,7 +90,7 @@ pub(crate) trait Reader {
 pub fn isolate_readers() {
     let Ok(reader) = std::env::var(READER_VARIABLE) else {
         if let Ok(program) = std::env::current_exe() {
-            PROGRAM.get_or_init(|| program);
+            isolate_readers_in(program, Vec::new());
         }
         return;
     };
@@ -95,6 +101,14 @@ pub fn isolate_readers() {
         _ => answer::<WorkbookReader>(),
     };
     std::process::exit(i32::from(outcome.is_err()));
+}
+
+/// As [`isolate_readers`], for a library inside another program, such as Python, that cannot be copied as it is.
+///
+/// `program` is started with `arguments` for each file, and must call [`isolate_readers`]. Only the first choice of a
+/// program counts.
+pub fn isolate_readers_in(program: PathBuf, arguments: Vec<OsString>) {
+    PROGRAM.get_or_init(|| Program { path: program, arguments });
 }
 
 fn limit_memory() {
@@ -126,8 +140,9 @@ fn on_thread<R: Reader>(bytes: Vec<u8>, time: Duration) -> Result<R::Output, Ref
 }
 
 /// The outer error says that the program could not be started.
-fn in_process<R: Reader>(program: &Path, bytes: &[u8]) -> io::Result<Result<R::Output, Refusal>> {
-    let mut command = Command::new(program);
+fn in_process<R: Reader>(program: &Program, bytes: &[u8]) -> io::Result<Result<R::Output, Refusal>> {
+    let mut command = Command::new(&program.path);
+    command.args(&program.arguments);
     // It parses what strangers wrote, so it gets no platform's token.
     command.env_remove("GRADUS_TOKEN");
     command.env(READER_VARIABLE, R::NAME).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());

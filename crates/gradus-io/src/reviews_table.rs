@@ -1,7 +1,7 @@
 //! Records as the plain table of reviews.
 
-use gradus_core::Records;
 use gradus_core::records::{Id, Points, Submission};
+use gradus_core::{Class, Records, SubmissionId};
 
 use crate::output::{Cell, Table};
 
@@ -50,6 +50,26 @@ fn grades_of<'a>(id: &'a Id, submission: &'a Submission) -> impl Iterator<Item =
         })
     });
     staff_grade.into_iter().chain(reviews)
+}
+
+/// `assignment,submission,grader,grade`: the reviews that a model sees, in the order of the class.
+pub fn class_table(class: &Class) -> Table<'_> {
+    let roster = class.roster();
+    let rows = class.reviews().iter().map(|review| {
+        let (assignment, submission) = roster.submission_name(review.submission);
+        [assignment.into(), submission.into(), roster.grader_name(review.grader).into(), review.grade.into()]
+    });
+    Table::new(["assignment", "submission", "grader", "grade"], rows)
+}
+
+/// `assignment,submission,grade`: the teacher's table, for the first `count` submissions of a class.
+pub fn teacher_table(class: &Class, count: usize, grade_of: impl Fn(SubmissionId) -> f64) -> Table<'_> {
+    let roster = class.roster();
+    let rows = roster.submissions().take(count).map(|id| {
+        let (assignment, submission) = roster.submission_name(id);
+        [assignment.into(), submission.into(), grade_of(id).into()]
+    });
+    Table::new(["assignment", "submission", "grade"], rows)
 }
 
 /// `assignment,submission,grader,grade,role,author,time,criteria,comment,submission_name,grader_name`: a row for each

@@ -90,12 +90,12 @@ fn safe(text: &str) -> String {
     text.trim_start_matches('-').chars().map(safe_char).collect()
 }
 
-/// A name that no other has, even where letter case is ignored.
+/// A name that no other has, even where letter case is ignored, and that Windows does not keep for a device.
 fn file_name(whole_stem: &str, taken_names: &mut HashSet<String>) -> String {
     let stem: String = whole_stem.chars().take(MAX_STEM_CHARS).collect();
     let mut name = format!("{stem}.txt");
     let mut copy = 1;
-    while !taken_names.insert(name.to_lowercase()) {
+    while !gradus_io::is_portable_name(&name) || !taken_names.insert(name.to_lowercase()) {
         copy += 1;
         name = format!("{stem}~{copy}.txt");
     }

@@ -29,6 +29,7 @@ pub use html::html_report;
 pub use selection::Selection;
 pub use sentences::{criteria_findings, forecast, headline, outlook, scorer_description, verdict, would_move};
 pub use tables::{
-    allocation_table, comments_table, criteria_table, essay_tables, evaluation_table, gradebook_totals, graders_table,
-    grades_table, grading_sheet, parts_table, queue_table, review_lists, reviewing_table, staff_table, totals_table,
+    agreement_table, allocation_table, comments_table, criteria_table, essay_tables, evaluation_table,
+    gradebook_totals, graders_table, grades_table, grading_sheet, parts_table, predictions_table, queue_table,
+    review_lists, reviewing_table, staff_table, totals_table,
 };

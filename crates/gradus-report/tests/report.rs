@@ -115,6 +115,16 @@ fn a_handout_has_the_published_text_as_long_as_its_grade_stands() {
 }
 
 #[test]
+fn no_handout_is_called_as_a_device_of_windows_is() {
+    let mut records = class();
+    for student in ["Con", "con", "NUL", "com1", "Connor"] {
+        records.assignment_mut("week").submission_mut(student).set_review(Review::new(id(0), Some(5.0)));
+    }
+    let names: Vec<String> = handouts(&graded(&records), Selection::All).into_iter().map(|(name, _)| name).collect();
+    assert_eq!(names[..5], ["Con~2.txt", "Connor.txt", "NUL~2.txt", "com1~2.txt", "con~3.txt"]);
+}
+
+#[test]
 fn tables_end_in_a_name_only_if_the_class_has_names() {
     let tables = |results: &Results| -> Vec<String> {
         let queue = results.queue(Policy::Auto, STUDENTS);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +11,10 @@ use gradus_core::diagnostic::Kind;
 
 /// The error for a path that cannot be opened or read.
 pub(crate) fn unreadable(error: io::Error) -> Diagnostic {
-    Diagnostic::error(Kind::UnreadableFile, format!("cannot read it ({error})")).with_advice("check the path")
+    // Windows tells a folder, and a file that is open elsewhere, by no kind of error of their own.
+    let may_be_in_use = cfg!(windows) && !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename);
+    let advice = if may_be_in_use { "close it in any other program, and check the path" } else { "check the path" };
+    Diagnostic::error(Kind::UnreadableFile, format!("cannot read it ({error})")).with_advice(advice)
 }
 
 pub(crate) trait Source: Read + Seek {}
