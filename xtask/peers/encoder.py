@@ -1,13 +1,14 @@
 """The reference implementation of an encoder, in PyTorch.
 
-    encoder.py time MODEL TABLE...    prints the seconds that it takes to encode the tables' column `text`
-    encoder.py vectors MODEL...       prints crates/aea-encoder/tests/fixtures/reference.json
+encoder.py time MODEL TABLE...    prints the seconds that it takes to encode the tables' column `text`
+encoder.py vectors MODEL...       prints crates/aea-encoder/tests/fixtures/reference.json
 """
 
 import csv
 import json
 import sys
 import time
+from pathlib import Path
 
 import torch
 from transformers import AutoModel, AutoTokenizer
@@ -24,11 +25,12 @@ TEXTS: list[str] = [
 
 
 def seconds_to_encode(name: str, tables: list[str]) -> float:
+    """The time to encode the tables' texts, without that to load the model."""
     tokenizer = AutoTokenizer.from_pretrained(name)
     model = AutoModel.from_pretrained(name)
     texts: list[str] = []
     for table in tables:
-        with open(table, encoding="utf-8-sig", newline="") as file:
+        with Path(table).open(encoding="utf-8-sig", newline="") as file:
             texts += [row["text"] for row in csv.DictReader(file)]
     # Texts of like length share a batch, so that little is padded.
     texts.sort(key=len)
@@ -40,6 +42,7 @@ def seconds_to_encode(name: str, tables: list[str]) -> float:
 
 
 def vectors(name: str) -> list[dict[str, object]]:
+    """A sample of each token's vector, for each of `TEXTS`."""
     tokenizer = AutoTokenizer.from_pretrained(name)
     model = AutoModel.from_pretrained(name)
     cases: list[dict[str, object]] = []
@@ -51,6 +54,7 @@ def vectors(name: str) -> list[dict[str, object]]:
 
 
 def main() -> None:
+    """Do what the arguments ask."""
     torch.set_num_threads(THREADS)
     torch.set_grad_enabled(False)
     if sys.argv[1] == "time":

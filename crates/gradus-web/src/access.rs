@@ -74,6 +74,13 @@ impl AccessGuard {
         }
     }
 
+    /// Whether a request comes from this server's own pages, and has the teacher's token.
+    pub fn is_teachers(&self, request: &Request) -> bool {
+        let (token, _) = token_and_route(request);
+        let has_token = constant_time_eq::constant_time_eq(token.as_bytes(), self.token.as_bytes());
+        has_token && self.has_own_host(request) && self.has_own_origin(request)
+    }
+
     fn is_local_host(&self, host: &str) -> bool {
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
         ["127.0.0.1", "localhost"].contains(&name) && port == self.port.to_string()
@@ -112,11 +119,10 @@ async fn admit(state: &Arc<AppState>, request: &mut Request) -> Result<Option<As
     if !guard.has_own_origin(request) {
         return Err("This page does not answer other sites.");
     }
-    let path = request.uri().path().trim_start_matches('/');
-    let (token, route) = path.split_once('/').unwrap_or((path, ""));
-    if constant_time_eq::constant_time_eq(token.as_bytes(), guard.token.as_bytes()) {
+    if guard.is_teachers(request) {
         return Ok(None);
     }
+    let (token, route) = token_and_route(request);
     let is_for_assistants = ASSISTANTS_ROUTES.contains(&route) || ASSETS.iter().any(|asset| asset.name == route);
 
     let state = Arc::clone(state);
@@ -128,6 +134,11 @@ async fn admit(state: &Arc<AppState>, request: &mut Request) -> Result<Option<As
         _ => Err("Open the whole address that gradus printed, which is new each time that it starts. \
              An assistant's link may have been revoked."),
     }
+}
+
+fn token_and_route(request: &Request) -> (&str, &str) {
+    let path = request.uri().path().trim_start_matches('/');
+    path.split_once('/').unwrap_or((path, ""))
 }
 
 fn header_values(request: &Request, name: HeaderName) -> impl Iterator<Item = &str> {
@@ -153,7 +164,7 @@ pub(crate) async fn check_host(State(state): State<Arc<AppState>>, request: Requ
 }
 
 /// A policy that the response has already stays.
-fn with_security_headers(mut response: Response) -> Response {
+pub(crate) fn with_security_headers(mut response: Response) -> Response {
     for (name, value) in SECURITY_HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

@@ -1,5 +1,8 @@
 //! The styles, the script and the icon, which are built into the binary.
 
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
 use gradus_report::EssayView;
 
 /// A file that is served as it is.
@@ -30,3 +33,12 @@ pub(crate) const ASSETS: [Asset; 4] = [
     Asset { name: "page.js", content_type: "text/javascript; charset=utf-8", text: SCRIPT },
     Asset { name: "icon.svg", content_type: "image/svg+xml", text: include_str!("../assets/icon.svg") },
 ];
+
+/// Adds a route for each asset, under the access token.
+pub(crate) fn with_assets(mut router: Router) -> Router {
+    for Asset { name, content_type, text } in ASSETS {
+        let send = move || async move { ([(CONTENT_TYPE, content_type)], text) };
+        router = router.route(&format!("/{{token}}/{name}"), get(send));
+    }
+    router
+}

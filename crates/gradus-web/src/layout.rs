@@ -79,6 +79,8 @@ pub(crate) struct Layout {
     pub assistant: Option<String>,
     /// Whether a proxy offers the page to others.
     pub is_public: bool,
+    /// The address of the start page that opened the course. It opens every course, so an assistant's page has none.
+    pub start_address: Option<String>,
 }
 
 pub(crate) fn render(page: &impl Template) -> HttpResult<Response> {

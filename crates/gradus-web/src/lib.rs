@@ -21,6 +21,7 @@ mod routes;
 mod server;
 mod settings;
 mod sorting;
+mod start;
 mod state;
 mod step;
 mod sync;
@@ -31,3 +32,4 @@ mod wording;
 
 pub use server::{ServeError, Server};
 pub use settings::Settings;
+pub use start::StartPage;

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, Path, Request as RawRequest};
 use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 
 use crate::access::{self, ATTACHMENTS};
-use crate::assets::{ASSETS, Asset};
+use crate::assets::with_assets;
 use crate::http_error::{HttpError, HttpResult};
 use crate::notice::Notice;
 use crate::pages::{
@@ -147,7 +146,7 @@ pub(crate) fn router(state: &Arc<AppState>) -> Router {
         move |raw: RawRequest| handle(state, raw, endpoint)
     };
 
-    let mut router = Router::new();
+    let mut router = with_assets(Router::new());
     for &(name, page) in PAGES {
         router = router.route(&path(name), get(serve(Endpoint::Page(page))));
     }
@@ -159,9 +158,6 @@ pub(crate) fn router(state: &Arc<AppState>) -> Router {
     for &action in PREVIEWED_ACTIONS {
         let methods = post(serve(Endpoint::Confirmation(action))).get(serve(Endpoint::Preview(action)));
         router = router.route(&path(action.name), methods);
-    }
-    for Asset { name, content_type, text } in ASSETS {
-        router = router.route(&path(name), get(move || async move { ([(CONTENT_TYPE, content_type)], text) }));
     }
     let attachments = Router::new()
         .route(&format!("/{ATTACHMENTS}/{{id}}/{{name}}"), get(attachment::send))

@@ -4,8 +4,10 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
+use axum::Router;
 use axum::serve::ListenerExt;
 use gradus_course::{Course, CourseError};
+use tokio::runtime::Runtime;
 
 use crate::access::AccessGuard;
 use crate::refit::Refitter;
@@ -40,14 +42,21 @@ pub struct Server {
 impl Server {
     /// Takes the port, draws the access token, and starts the first fit.
     pub fn bind(course: Course, settings: Settings) -> Result<Self, ServeError> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, settings.port))
-            .map_err(|error| ServeError::Port(settings.port, error))?;
-        listener.set_nonblocking(true)?;
+        Self::bind_under(course, settings, None)
+    }
+
+    /// As [`bind`](Self::bind), with a link to the start page at this address.
+    pub(crate) fn bind_under(
+        course: Course,
+        settings: Settings,
+        start_address: Option<String>,
+    ) -> Result<Self, ServeError> {
+        let listener = listen(settings.port)?;
         let guard = AccessGuard::new(listener.local_addr()?.port(), settings.public_address.as_deref())?;
         let second_connection = Course::open(course.folder())?;
         let refitter = Refitter::start(second_connection, settings.seed)?;
         let connection = course.connection()?;
-        let state = Arc::new(AppState::new(course, refitter, guard, settings.example));
+        let state = Arc::new(AppState::new(course, refitter, guard, settings.example, start_address));
         if let Some((connection, token)) = connection.zip(settings.token) {
             state.tokens.hold(&connection.site, token);
         }
@@ -62,15 +71,33 @@ impl Server {
 
     /// Answers requests until the program ends.
     pub fn run(self) -> Result<(), ServeError> {
-        let router = routes::router(&self.state);
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            // A small response must not wait for the acknowledgement of its header.
-            let listener = listener.tap_io(|stream| {
-                let _ = stream.set_nodelay(true);
-            });
-            Ok(axum::serve(listener, router).await?)
-        })
+        new_runtime()?.block_on(async { Ok(serve(self.listener, routes::router(&self.state))?.await?) })
     }
+
+    /// Answers requests for as long as the caller's runtime lasts.
+    pub(crate) fn spawn(self) -> Result<Arc<AppState>, ServeError> {
+        tokio::spawn(serve(self.listener, routes::router(&self.state))?);
+        Ok(self.state)
+    }
+}
+
+/// Takes a port on 127.0.0.1.
+pub(crate) fn listen(port: u16) -> Result<TcpListener, ServeError> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| ServeError::Port(port, error))?;
+    listener.set_nonblocking(true)?;
+    Ok(listener)
+}
+
+pub(crate) fn new_runtime() -> io::Result<Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
+
+/// The task that answers a listener's requests. Call it inside a runtime.
+pub(crate) fn serve(listener: TcpListener, router: Router) -> io::Result<impl Future<Output = io::Result<()>>> {
+    let listener = tokio::net::TcpListener::from_std(listener)?;
+    // A small response must not wait for the acknowledgement of its header.
+    let listener = listener.tap_io(|stream| {
+        let _ = stream.set_nodelay(true);
+    });
+    Ok(axum::serve(listener, router).into_future())
 }

@@ -79,6 +79,8 @@ pub(crate) struct AppState {
     course: Mutex<Course>,
     refitter: Arc<Refitter>,
     pub guard: AccessGuard,
+    /// The address of the start page, if that opened the course.
+    start_address: Option<String>,
     /// Who is grading what.
     pub claims: Claims,
     /// The students' files that pages have shown.
@@ -102,11 +104,18 @@ pub(crate) struct AppState {
 }
 
 impl AppState {
-    pub fn new(course: Course, refitter: Arc<Refitter>, guard: AccessGuard, example: Held) -> Self {
+    pub fn new(
+        course: Course,
+        refitter: Arc<Refitter>,
+        guard: AccessGuard,
+        example: Held,
+        start_address: Option<String>,
+    ) -> Self {
         Self {
             course: Mutex::new(course),
             refitter,
             guard,
+            start_address,
             claims: Claims::default(),
             attachments: Cache::new(CACHED_ATTACHMENTS),
             example,
@@ -160,6 +169,7 @@ impl AppState {
             undo_origin: None,
             assistant: request.assistant_name().map(str::to_owned),
             is_public: self.guard.is_public(),
+            start_address: self.start_address.clone().filter(|_| request.assistant.is_none()),
         })
     }
 

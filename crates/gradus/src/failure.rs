@@ -1,7 +1,5 @@
 //! Errors as exit statuses.
 
-use std::process::ExitCode;
-
 use gradus_connect::ConnectError;
 use gradus_core::diagnostic::Kind;
 use gradus_core::{Diagnostic, FitError, SettingError};
@@ -9,6 +7,7 @@ use gradus_course::CourseError;
 use gradus_grade::GradeError;
 use gradus_io::InputError;
 use gradus_report::ReportError;
+use gradus_web::ServeError;
 
 use crate::remedies::worded;
 
@@ -28,10 +27,10 @@ impl Failure {
     }
 
     /// Wrong input has the status that clap gives a wrong flag.
-    pub fn exit_code(&self) -> ExitCode {
+    pub fn exit_status(&self) -> u8 {
         match self {
-            Self::Input(_) => ExitCode::from(2),
-            Self::Other(_) => ExitCode::FAILURE,
+            Self::Input(_) => 2,
+            Self::Other(_) => 1,
         }
     }
 }
@@ -57,6 +56,15 @@ impl From<GradeError> for Failure {
         match error {
             GradeError::Fit(error) => error.into(),
             GradeError::Input(error) => error.into(),
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+impl From<ServeError> for Failure {
+    fn from(error: ServeError) -> Self {
+        match error {
+            ServeError::PublicAddress(_) => Self::Input(error.to_string()),
             _ => Self::Other(error.to_string()),
         }
     }

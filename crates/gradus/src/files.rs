@@ -1,10 +1,10 @@
 //! Writing files: whole or not at all, and never over an input.
 
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use gradus_io::{Table, write_whole};
+use gradus_io::{Table, is_portable_name, write_whole};
 
 use crate::failure::Failure;
 
@@ -47,12 +47,21 @@ pub fn refuse_to_overwrite<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, ou
 }
 
 /// A path that cannot be written to is the caller's mistake; a full disk is not.
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    let message = format!("cannot write {}: {}", path.display(), error.kind());
-    match error.kind() {
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    let message = |cause: &str| format!("cannot write {}: {cause}", path.display());
+    let mut names = path.components().filter(|part| matches!(part, Component::Normal(_)));
+    if cfg!(windows) && names.any(|name| !is_portable_name(&name.as_os_str().to_string_lossy())) {
+        return Failure::Input(message("Windows does not allow this name; choose another"));
+    }
+    // Windows says only that access is denied.
+    let kind = if path.is_dir() { ErrorKind::IsADirectory } else { error.kind() };
+    match kind {
         ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory | ErrorKind::AlreadyExists => {
-            Failure::Input(format!("{message}; check the path"))
+            Failure::Input(message(&format!("{kind}; check the path")))
         }
-        _ => Failure::Other(message),
+        _ if cfg!(windows) && kind != ErrorKind::StorageFull && path.is_file() => {
+            Failure::Other(message("it is open in another program, or read-only; close it there, and try again"))
+        }
+        _ => Failure::Other(message(&kind.to_string())),
     }
 }

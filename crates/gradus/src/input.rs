@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use gradus_core::diagnostic::{Kind, Remedy, Severity, listed, quoted};
-use gradus_core::records::Id;
-use gradus_core::{Diagnostic, Records};
+use gradus_core::Diagnostic;
+use gradus_core::diagnostic::Severity;
 use gradus_course::Course;
-use gradus_grade::marker_names;
+use gradus_grade::find_marker;
 use gradus_io::{Reading, Sources, Table};
 
 use crate::args::{ClassArgs, InputArgs};
@@ -32,26 +31,9 @@ pub fn sources(args: &InputArgs) -> Sources {
     sources
 }
 
-/// The course among the reviews, if there is one.
-fn open_course(sources: &Sources) -> Result<Option<Course>, Failure> {
-    let Some(folder) = sources.reviews.iter().find(|path| Course::is_in(path)) else { return Ok(None) };
-    if sources.reviews.len() > 1 || sources.allocation.is_some() {
-        return Err(Failure::Input("give a course alone: add other reviews to it in `gradus serve`".to_owned()));
-    }
-    Ok(Some(Course::open(folder)?))
-}
-
 /// The peer-reviewed assignments of a course, with the other sources added. Nothing unless a course is among the reviews.
 pub fn read_course(sources: &Sources) -> Result<Option<Reading>, Failure> {
-    let Some(course) = open_course(sources)? else { return Ok(None) };
-    let (records, essay_assignments) = course.peer_records()?;
-    let mut reading = sources.read_onto(&records)?;
-    for name in essay_assignments {
-        let note =
-            Diagnostic::note(Kind::Assignment, format!("{} has no peer reviews, and is left out", quoted(&name)));
-        reading.diagnostics.push(note.with_remedy(Remedy::GradeEssays));
-    }
-    Ok(Some(reading))
+    Ok(Course::among(sources)?.map(|course| course.read_with(sources)).transpose()?)
 }
 
 /// Reads the class from its files or its course, and says what was used and what was not.
@@ -62,7 +44,7 @@ pub fn read_class(args: &ClassArgs) -> Result<Reading, Failure> {
 /// The same, with a course's essays too.
 pub fn read_term(args: &ClassArgs) -> Result<Reading, Failure> {
     read_with(args, |sources| {
-        open_course(sources)?.map(|course| Ok(sources.read_onto(&course.records()?)?)).transpose()
+        Course::among(sources)?.map(|course| Ok(sources.read_onto(&course.records()?)?)).transpose()
     })
 }
 
@@ -88,19 +70,6 @@ fn read_with(
     records.weighting.reviews_each = args.reviews_each.map(usize::from).or(records.weighting.reviews_each);
     report_reading(&reading, &format!("rows used: {}", reading.used), args.input.skipped.as_deref())?;
     Ok(reading)
-}
-
-fn find_marker(records: &Records, wanted: &str) -> Result<Id, Failure> {
-    let names = marker_names(records);
-    let found = names.get(wanted).or_else(|| names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase()));
-    found.map(|&name| name.into()).ok_or_else(|| {
-        Failure::Input(format!(
-            "{} has given none of the staff's grades, whose markers are [{}]: \
-             name one of those, from the column `grader` of --teacher",
-            quoted(wanted),
-            listed(&names)
-        ))
-    })
 }
 
 /// Says what was used, in the words of `summary`, and what was not. Writes the file of `--skipped`, if one is given.

@@ -41,9 +41,14 @@ pub fn open_course(folder: &Path) -> Result<Course, Failure> {
     Ok(signed(Course::open(folder)?))
 }
 
-/// The course, with the user's login on Unix or Windows as the name in its log.
+/// The user's login on Unix or Windows.
+pub fn login() -> Option<String> {
+    ["USER", "USERNAME"].into_iter().find_map(|variable| std::env::var(variable).ok())
+}
+
+/// The course, with the user's login as the name in its log.
 pub fn signed(mut course: Course) -> Course {
-    if let Some(login) = ["USER", "USERNAME"].into_iter().find_map(|variable| std::env::var(variable).ok()) {
+    if let Some(login) = login() {
         course.sign_as(&login);
     }
     course

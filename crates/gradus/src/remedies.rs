@@ -19,8 +19,8 @@ pub fn as_flag(remedy: &Remedy) -> String {
         Remedy::GiveTeachersGrades => "give a teacher's grades with --teacher",
         Remedy::ChooseColumn(column) => return format!("name the column with --column {column}=HEADER"),
         Remedy::ChooseRole(header) => {
-            let header: String = header.replace(char::is_control, " ").replace('\'', "'\\''");
-            return format!("say which with --column 'points={header}' or --column 'ignore={header}'");
+            let [points, ignore] = ["points", "ignore"].map(|role| as_argument(&format!("{role}={header}")));
+            return format!("say which with --column {points} or --column {ignore}");
         }
         Remedy::GiveRoster => "give --roster with both names and addresses",
         Remedy::ChooseSheet => "name the sheet with --sheet",
@@ -37,7 +37,21 @@ pub fn as_flag(remedy: &Remedy) -> String {
         Remedy::Connect => "run `gradus connect`, or set GRADUS_TOKEN",
         Remedy::Pull => "run `gradus pull` first",
         Remedy::Publish => "give --publish",
+        Remedy::GiveOpinion => "it does better with --opinion",
+        Remedy::GiveEncoder => "give --encoder NAME_OR_DIR",
+        Remedy::ChooseDefaultScorer => "use --method auto",
         other => return other.to_string(),
     };
     words.to_owned()
+}
+
+/// A text in quotes, so that a shell takes it as one argument, and runs nothing in it.
+fn as_argument(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    if cfg!(windows) {
+        // cmd knows no single quotes, and no escape works in both it and PowerShell.
+        format!("\"{}\"", text.replace(['"', '“', '”', '„', '$', '`', '%', '!'], "?"))
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
 }

@@ -45,6 +45,13 @@ pub fn warnings(diagnostics: &[Diagnostic]) {
     of_severity(diagnostics, Severity::Warning).map(worded).for_each(warning);
 }
 
+/// Writes the skipped rows, notes and warnings of a small table, all in full.
+pub fn remarks(diagnostics: &[Diagnostic]) {
+    notes(diagnostics);
+    of_severity(diagnostics, Severity::Skipped).for_each(|skipped| labelled("skipped", worded(skipped)));
+    warnings(diagnostics);
+}
+
 pub fn of_severity(diagnostics: &[Diagnostic], severity: Severity) -> impl Iterator<Item = &Diagnostic> {
     diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity)
 }

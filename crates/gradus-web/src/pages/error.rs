@@ -16,7 +16,9 @@ struct ErrorPage {
 
 pub fn show(state: &AppState, request: &mut Request) -> HttpResult<Response> {
     // The failed request may name an assignment that is not there, and the course itself may be unreadable.
-    let mut layout = state.layout(&Request::default(), None, Wait::Unnoticed).unwrap_or_default();
+    let mut plain_request = Request::default();
+    plain_request.assistant.clone_from(&request.assistant);
+    let mut layout = state.layout(&plain_request, None, Wait::Unnoticed).unwrap_or_default();
     layout.notice = request.failure.clone();
     render(&ErrorPage { layout })
 }

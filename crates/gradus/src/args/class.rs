@@ -135,6 +135,18 @@ pub struct TotalArgs {
 }
 
 #[derive(Args)]
+pub struct EvaluateArgs {
+    #[command(flatten)]
+    pub class: ClassArgs,
+    /// Your own folds: assignment,submission,fold. A grade in none is shown to every fit [default: ten, by --seed]
+    #[arg(long, value_name = "FILE")]
+    pub folds: Option<PathBuf>,
+    /// Also write each held-out prediction, with its fold
+    #[arg(long, value_name = "FILE")]
+    pub predictions: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct NextArgs {
     #[command(flatten)]
     pub class: ClassArgs,
@@ -142,7 +154,7 @@ pub struct NextArgs {
     #[arg(long, default_value_t = 10, value_name = "N")]
     pub count: usize,
     /// How they are chosen; auto takes doubtful and disputed work, and every fifth by lot
-    #[arg(long, default_value = "auto", value_parser = values::policy())]
+    #[arg(long, default_value = "auto", value_parser = values::named(&Policy::ALL))]
     pub policy: Policy,
     /// List only this assignment's work
     #[arg(long, value_name = "NAME")]

@@ -1,7 +1,7 @@
 //! The examples under `--help`.
 
 pub const ALL: &str = "In a browser:
-  gradus serve
+  gradus open
 
 A week with Canvas or Moodle:
   gradus connect biology canvas canvas.example.edu --course 101
@@ -35,8 +35,18 @@ pub const TOTAL: &str = "Examples:
   gradus total reviews.csv --teacher mine.csv --weight project=2 --reviewing 20 --reviews-each 4
   gradus total biology --gradebook gradebook.csv --into Coursework --out upload.csv";
 
-pub const EVALUATE: &str = "Example:
-  gradus evaluate reviews.csv --teacher mine.csv --scale 0..10";
+pub const EVALUATE: &str = "Examples:
+  gradus evaluate reviews.csv --teacher mine.csv --scale 0..10
+  gradus evaluate reviews.csv --teacher mine.csv --folds folds.csv --predictions held-out.csv";
+
+pub const AGREEMENT: &str = "Example:
+  gradus agreement reviews.csv --teacher mine.csv --scale 0..10";
+
+pub const OPEN: &str = "Examples:
+  gradus open
+  gradus open teaching/2026
+
+If it is running on that folder already, this shows the running one.";
 
 pub const ESSAYS: &str = "Examples:
   gradus essays grade submissions.zip --scored mine.csv --material chapter3.pdf --out essays

@@ -11,19 +11,19 @@ mod values;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-pub use self::class::{ClassArgs, ExplainArgs, GradeArgs, InputArgs, NextArgs, TotalArgs};
+pub use self::class::{ClassArgs, EvaluateArgs, ExplainArgs, GradeArgs, InputArgs, NextArgs, TotalArgs};
 pub use self::connection::{ConnectArgs, DisconnectArgs, PullArgs, PushArgs};
 pub use self::essays::{EssayArgs, EssayCommand};
 pub use self::platform::{AssignArgs, ExportArgs};
-pub use self::serve::ServeArgs;
-pub use self::simulate::{Population, SimulateArgs};
+pub use self::serve::{OpenArgs, ServeArgs};
+pub use self::simulate::SimulateArgs;
 
 /// Chosen by hand: more than any one machine has cores for, so a larger number is a slip.
 const MAX_THREADS: i64 = 1024;
 
 /// Grades large classes from peer reviews and a few grades of your own
 #[derive(Parser)]
-#[command(name = "gradus", version, after_help = examples::ALL)]
+#[command(name = "gradus", bin_name = "gradus", version, after_help = examples::ALL)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -47,11 +47,17 @@ pub enum Command {
     Total(TotalArgs),
     /// Test every model on grades of yours that it was not shown
     #[command(after_help = examples::EVALUATE)]
-    Evaluate(ClassArgs),
+    Evaluate(EvaluateArgs),
+    /// Measure how well the raters agree: ICC and Krippendorff's alpha
+    #[command(after_help = examples::AGREEMENT)]
+    Agreement(ClassArgs),
     /// Grade essays from their text
     #[command(subcommand)]
     Essays(EssayCommand),
-    /// Do all this in a browser, on your own computer
+    /// Do all this in a browser: make or open a course, as a double click does
+    #[command(after_help = examples::OPEN)]
+    Open(OpenArgs),
+    /// Show one course in a browser, on your own computer
     #[command(after_help = examples::SERVE)]
     Serve(ServeArgs),
     /// Tie a course to Canvas or Moodle

@@ -1,4 +1,4 @@
-//! The flags of `gradus serve`.
+//! The flags of `gradus serve` and `gradus open`.
 
 use std::path::PathBuf;
 
@@ -21,4 +21,14 @@ pub struct ServeArgs {
     /// Who the log says made the changes [default: your login]
     #[arg(long)]
     pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct OpenArgs {
+    /// The folder that keeps the courses, one folder each [default: "Gradus courses" in your home folder]
+    #[arg(value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// Only print the address
+    #[arg(long)]
+    pub no_open: bool,
 }

@@ -2,14 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use sim::Population;
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Population {
-    Pg1,
-    Bivariate,
-    Paas,
-}
+use super::values;
 
 #[derive(Args)]
 pub struct SimulateArgs {
@@ -26,6 +22,6 @@ pub struct SimulateArgs {
     #[arg(long, value_name = "N")]
     pub known: Option<usize>,
     /// The model that the class is drawn from
-    #[arg(long, value_enum, default_value_t = Population::Pg1)]
+    #[arg(long, default_value = "pg1", value_parser = values::named(Population::ALL))]
     pub from: Population,
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use gradus_core::queue::Policy;
 use gradus_grade::Method;
 use gradus_io::MatrixRows;
 
@@ -22,12 +21,11 @@ pub fn essay_method() -> impl TypedValueParser<Value = aea::Method> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<aea::Method>())
 }
 
-/// A policy of the queue, by name.
-pub fn policy() -> impl TypedValueParser<Value = Policy> {
-    let names = Policy::ALL.iter().map(|&(_, name)| name);
-    PossibleValuesParser::new(names).try_map(|wanted| {
-        let found = Policy::ALL.iter().find(|(_, name)| *name == wanted);
-        found.map(|&(policy, _)| policy).ok_or("no such policy")
+/// One of some choices, by its name.
+pub fn named<T: Copy + Send + Sync>(choices: &'static [(T, &'static str)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(_, name)| name)).try_map(|wanted| {
+        let found = choices.iter().find(|(_, name)| *name == wanted);
+        found.map(|&(choice, _)| choice).ok_or("no such choice")
     })
 }
 

@@ -1,15 +1,13 @@
 //! `gradus essays grade`: a suggested grade for each essay, from its text.
 
-use std::fs::File;
-use std::io::{BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use aea::{Contexts, Method, Scorer};
+use aea::Contexts;
 use gradus_core::diagnostic::quoted;
 use gradus_core::{Diagnostic, Run};
-use gradus_course::Course;
-use gradus_grade::{AssignmentResult, Results, Settings, Verdict, grade};
+use gradus_course::{Course, EssayRun};
+use gradus_grade::{AssignmentResult, Results, Settings};
 use gradus_io::{EssaySources, FileOptions, Reading};
 use gradus_report::{Selection, essay_tables, html_report, scorer_description, verdict};
 
@@ -22,23 +20,17 @@ use crate::{encoder, stderr};
 
 /// The files that `--out` writes.
 const OUTPUTS: [&str; 5] = ["grades.csv", "reviews.csv", "next.csv", "report.html", "scorer.json"];
-/// 2 GiB. Chosen by hand, so that an endless file cannot fill the memory.
-const MAX_SCORER_BYTES: u64 = 2 << 30;
-
 pub fn run(args: &EssayArgs, global: &GlobalArgs) -> Result<(), Failure> {
     check_outputs(args)?;
     let reading = match args.essays.iter().find(|path| Course::is_in(path)) {
         Some(folder) => read_course(args, folder)?,
         None => read_files(args)?,
     };
-    let results = grade(&reading.records, &settings(args)?, &Run::new(global.seed))?;
-    let [essays] = results.assignments() else { return Err(Failure::Input("there are no essays".to_owned())) };
-    if let Verdict::NoScorer(error) = &essays.verdict {
-        return Err(error.clone().into());
-    }
+    let run = EssayRun::new(&reading.records, &settings(args)?, args.opinion.is_some(), &Run::new(global.seed))?;
+    let essays = run.essays();
     let next = to_score_next(args, essays)?;
     if let Some(folder) = &args.out {
-        save_results(folder, args, &results, essays, &reading.diagnostics)?;
+        save_results(folder, args, run.results(), essays, &reading.diagnostics)?;
     }
 
     let grades = essay_tables::grades(essays);
@@ -48,7 +40,7 @@ pub fn run(args: &EssayArgs, global: &GlobalArgs) -> Result<(), Failure> {
     } else {
         print_table(&grades, global.format)?;
     }
-    report_scorer(args, essays, &next);
+    report_scorer(&run, &next);
     Ok(())
 }
 
@@ -69,29 +61,13 @@ fn settings(args: &EssayArgs) -> Result<Settings, Failure> {
     settings.essays.step = args.step;
     settings.essays.contexts = if args.paragraphs { Contexts::Paragraphs } else { Contexts::Sentences };
     settings.load_encoder = Some(aea_encoder::load_once);
-    if args.method != Method::Auto && (args.encoder.is_some() || args.opinion.is_some()) {
-        return Err(Failure::Input(format!("{} takes no --encoder and no --opinion: use --method auto", args.method)));
-    }
+    EssayRun::check_method(args.method, args.encoder.is_some() || args.opinion.is_some())?;
+    let encoder = args.encoder.as_deref().map(encoder::fetch).transpose()?;
     match &args.scorer {
-        Some(path) => settings.scorer = Some(Arc::new(equip(read_scorer(path)?, args)?)),
-        None => settings.essays.encoder = args.encoder.as_deref().map(encoder::fetch).transpose()?,
+        Some(path) => settings.scorer = Some(Arc::new(EssayRun::load_scorer(path, encoder)?)),
+        None => settings.essays.encoder = encoder,
     }
     Ok(settings)
-}
-
-/// Gives a saved scorer its encoder. A name in a file is no request to download anything.
-fn equip(scorer: Scorer, args: &EssayArgs) -> Result<Scorer, Failure> {
-    let encoder = match (&args.encoder, scorer.encoder_name()) {
-        (Some(_), None) => {
-            return Err(Failure::Input("the scorer was fitted with no encoder: leave out --encoder".to_owned()));
-        }
-        (Some(asked_for), Some(_)) => encoder::fetch(asked_for)?,
-        (None, Some(own)) => aea_encoder::load_once(own).map_err(|error| {
-            Failure::Input(format!("the scorer needs its encoder, but {error}. --encoder NAME_OR_DIR does either"))
-        })?,
-        (None, None) => return Ok(scorer),
-    };
-    Ok(scorer.with_encoder(encoder)?)
 }
 
 /// The essays to score next: the most telling ones, or those that are most like the one that is named.
@@ -151,14 +127,6 @@ fn read_files(args: &EssayArgs) -> Result<Reading, Failure> {
     Ok(reading)
 }
 
-fn read_scorer(path: &Path) -> Result<Scorer, Failure> {
-    let unusable =
-        |reason: String| Failure::Input(format!("{} is no scorer that can be used: {reason}", path.display()));
-    let file = File::open(path).map_err(|error| unusable(format!("{error}; check the path")))?;
-    let json = BufReader::new(file.take(MAX_SCORER_BYTES));
-    serde_json::from_reader(json).map_err(|error| unusable(format!("{error}. Give the scorer.json that --out wrote")))
-}
-
 fn save_results(
     folder: &Path,
     args: &EssayArgs,
@@ -181,16 +149,12 @@ fn save_results(
 }
 
 /// Says how the scorer was made, what to score next, and whether its suggestions can be trusted.
-fn report_scorer(args: &EssayArgs, essays: &AssignmentResult, next: &[&str]) {
+fn report_scorer(run: &EssayRun, next: &[&str]) {
+    let essays = run.essays();
     if let Some(scorer) = essays.scorer() {
         stderr::note(scorer_description(scorer));
-        match (args.opinion.is_some(), scorer.opinion().is_some()) {
-            (true, false) => stderr::warning("--opinion is not used: too few of the scored essays have a mark in it"),
-            (false, true) => stderr::warning("the scorer was fitted with other marks, and does better with --opinion"),
-            _ => {}
-        }
     }
-    stderr::warnings(&essays.diagnostics);
+    stderr::warnings(&run.diagnostics());
     if !next.is_empty() {
         stderr::labelled("score next", next.join(", "));
     }

@@ -1,7 +1,7 @@
 //! `gradus explain`: how one grade came about.
 
 use gradus_grade::SubmissionRef;
-use gradus_report::{Audience, Selection, explanation, parts_table};
+use gradus_report::{Audience, explanation, parts_table};
 
 use crate::args::{ExplainArgs, Format, GlobalArgs};
 use crate::failure::Failure;
@@ -13,15 +13,7 @@ use crate::stdout::{print_bytes, print_table};
 pub fn run(args: &ExplainArgs, global: &GlobalArgs) -> Result<(), Failure> {
     let records = read_class(&args.class)?.records;
     let results = fit(&args.class, &records, global.seed)?;
-    let found = results.find(&args.submission);
-    if found.is_empty() {
-        let example = Selection::All.submissions(&results).next().map(|work| results.label(work)).unwrap_or_default();
-        return Err(Failure::Input(format!(
-            "`{}` is no submission or author of this class: give an id or a name such as `{example}`",
-            args.submission
-        )));
-    }
-
+    let found = results.require_work(&args.submission)?;
     if global.format == Format::Table {
         let audience = if args.for_student { Audience::Student } else { Audience::Teacher };
         let explain =

@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+mod agreement;
 mod assign;
 mod completions;
 mod connect;
@@ -10,6 +11,7 @@ mod export;
 mod grade;
 mod import;
 mod next;
+mod open;
 mod pull;
 mod push;
 mod serve;
@@ -26,7 +28,9 @@ pub fn run(command: &Command, global: &GlobalArgs) -> Result<(), Failure> {
         Command::Explain(args) => explain::run(args, global),
         Command::Total(args) => total::run(args, global),
         Command::Evaluate(args) => evaluate::run(args, global),
+        Command::Agreement(args) => agreement::run(args, global),
         Command::Essays(EssayCommand::Grade(args)) => essays::run(args, global),
+        Command::Open(args) => open::run(args, global),
         Command::Serve(args) => serve::run(args, global),
         Command::Connect(args) => connect::run(args, global),
         Command::Pull(args) => pull::run(args, global),

@@ -1,6 +1,5 @@
 //! `gradus next`: the submissions that are most worth the teacher's time.
 
-use gradus_core::diagnostic::{listed, quoted};
 use gradus_report::{forecast, grading_sheet, queue_table};
 
 use crate::args::{GlobalArgs, NextArgs};
@@ -17,13 +16,9 @@ pub fn run(args: &NextArgs, global: &GlobalArgs) -> Result<(), Failure> {
         return Err(Failure::Input(message));
     }
     let records = read_class(&args.class)?.records;
-    if let Some(name) = args.assignment.as_ref().filter(|name| !records.assignments.contains_key(*name)) {
-        let names = listed(records.assignments.keys());
-        return Err(Failure::Input(format!("there is no assignment {}: give one of {names}", quoted(name))));
-    }
     let results = fit(&args.class, &records, global.seed)?;
     let queue = match &args.assignment {
-        Some(name) => results.queue_in(name, args.policy, args.count),
+        Some(name) => results.queue_in(&results.require_assignment(name)?.name, args.policy, args.count),
         None => results.queue(args.policy, args.count),
     };
     if let Some(path) = &args.out {

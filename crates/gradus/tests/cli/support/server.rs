@@ -24,11 +24,16 @@ impl Server {
         Self { start_url, _process: Some(process) }
     }
 
+    /// A server that something else has started.
+    pub fn at(start_url: &str) -> Self {
+        Self { start_url: start_url.to_owned(), _process: None }
+    }
+
     /// Makes an assistant's link, and gives the server as they see it.
     pub fn invite(&self, fields: &[(&str, &str)]) -> Self {
         let text = self.post("invite", fields).text();
         let link = text.split("shown only now: ").nth(1).unwrap().split(' ').next().unwrap();
-        Self { start_url: link.to_owned(), _process: None }
+        Self::at(link)
     }
 
     /// Starts with the command's example class, which has no names: `hw1`, of `s01` to `s40`, on 0..10.
