@@ -3,6 +3,7 @@
 #![allow(clippy::print_stdout, clippy::print_stderr, reason = "a command talks to its user")]
 
 mod claim;
+mod dist;
 mod essays;
 mod folder;
 mod posteriors;
@@ -16,7 +17,7 @@ mod study;
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask", about = "The papers' figures, our studies and the reference checks")]
+#[command(bin_name = "cargo xtask", about = "The papers' figures, our studies, the reference checks and the release")]
 enum Task {
     /// Redo the papers' figures and table, and set their claims beside what is measured
     Reproduce(reproduce::Options),
@@ -32,6 +33,8 @@ enum Task {
     Sample(sample::Options),
     /// Compare NUTS with reference posteriors
     Posteriors(posteriors::Options),
+    /// Build the release's archive and wheel for one platform, with their checksums
+    Dist(dist::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -43,5 +46,6 @@ fn main() -> anyhow::Result<()> {
         Task::Speed(options) => speed::run(&options),
         Task::Sample(options) => sample::run(&options),
         Task::Posteriors(options) => posteriors::run(&options),
+        Task::Dist(options) => dist::run(&options),
     }
 }
