@@ -61,9 +61,13 @@ fn intervals_hold_the_truth_where_the_numbers_of_marks_differ() {
         ratings(&(0..40).map(&mut marks_of).collect::<Vec<_>>())
     };
     let classes: Vec<Ratings> = (0..REPEATS).map(invent).collect();
-    for measure in [Measure::IccOneWay, Measure::AlphaInterval] {
+    // The correlation of the ranks of two normal variables.
+    let of_ranks = 6.0 / std::f64::consts::PI * (TRUTH / 2.0).asin();
+    for (measure, truth) in
+        [(Measure::IccOneWay, TRUTH), (Measure::AlphaInterval, TRUTH), (Measure::AlphaOrdinal, of_ranks)]
+    {
         let intervals = classes.iter().map(|class| class.coefficient(measure).unwrap().interval.unwrap());
-        let coverage = mean(intervals.map(|(low, high)| f64::from((low..high).contains(&TRUTH)))).unwrap();
+        let coverage = mean(intervals.map(|(low, high)| f64::from((low..high).contains(&truth)))).unwrap();
         assert!((0.92..0.98).contains(&coverage), "{measure:?}: {coverage}");
     }
 }
@@ -76,6 +80,11 @@ fn what_is_undefined_is_not_given() {
         assert_eq!(ratings(&[vec![0.1; 3], vec![0.1; 3]]).coefficient(measure), None);
         let perfect = ratings(&[vec![0.1; 3], vec![0.7; 3], vec![0.3; 3]]).coefficient(measure).unwrap();
         assert_eq!((perfect.value, perfect.interval), (1.0, None), "{measure:?}");
+    }
+    let two = vec![vec![0.1, 0.3], vec![0.7, 0.6]];
+    let mirrored = [0.1, 0.7].repeat(3).iter().map(|&level| vec![level, level + 0.2]).collect();
+    for marks in [two, mirrored] {
+        assert_eq!(ratings(&marks).coefficient(Measure::AlphaInterval).unwrap().interval, None, "{marks:?}");
     }
 }
 

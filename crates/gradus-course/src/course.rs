@@ -43,6 +43,10 @@ impl Course {
 
     /// Opens a course, or starts an empty one.
     pub fn create(folder: &Path) -> Result<Self> {
+        let name = folder.file_name().map(|name| name.to_string_lossy());
+        if let Some(name) = name.filter(|name| cfg!(windows) && !gradus_io::is_portable_name(name)) {
+            return Err(CourseError::Refused(format!("Windows allows no folder called {name}: choose another name")));
+        }
         Ok(Self::new(Store::create(folder)?))
     }
 

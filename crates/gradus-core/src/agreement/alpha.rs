@@ -9,6 +9,9 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::{Coefficient, Moments, UPPER_LEVEL};
 use crate::measures::{mean_and_sd, sorted};
 
+/// The fewest submissions that give an interval. Chosen by hand: the jackknife of two has no spread at all.
+const MIN_SUBMISSIONS_FOR_INTERVAL: usize = 5;
+
 /// Some marks, and the sum of the differences of all their ordered pairs.
 #[derive(Clone, Copy)]
 struct PairSum {
@@ -94,6 +97,9 @@ fn tally<'a>(marks: impl IntoIterator<Item = &'a f64>) -> BTreeMap<u64, f64> {
 fn alpha(all: PairSum, splits: &[Split]) -> Option<Coefficient> {
     let observed: f64 = splits.iter().map(|split| split.own.disagreement()).sum();
     let ratio = observed / all.disagreement();
+    if splits.len() < MIN_SUBMISSIONS_FOR_INTERVAL {
+        return Coefficient::new(1.0 - ratio, None);
+    }
     let ln_ratio_without = |split: &Split| ((observed - split.own.disagreement()) / split.rest.disagreement()).ln();
     let (_, sd) = mean_and_sd(splits.iter().map(ln_ratio_without))?;
     let count = splits.len() as f64;

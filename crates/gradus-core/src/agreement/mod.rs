@@ -15,6 +15,8 @@ mod icc;
 
 /// The quantile at the upper end of a 95% interval, which is the level that papers report.
 const UPPER_LEVEL: f64 = 0.975;
+/// A narrower interval is rounding noise around a degenerate one, and would claim certainty. Chosen by hand.
+const MIN_WIDTH: f64 = 1e-9;
 
 /// A coefficient of agreement. The intraclass correlations (ICC) are named as by McGraw and Wong (1996).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,10 +83,11 @@ pub struct Coefficient {
 }
 
 impl Coefficient {
-    /// Nothing for a value that is undefined. An interval is kept only if it is finite and holds the value.
+    /// Nothing for a value that is undefined. An interval is kept only if it has a finite width and holds the value.
     fn new(value: f64, interval: Option<(f64, f64)>) -> Option<Self> {
-        let is_sound =
-            |&(low, high): &(f64, f64)| low < high && (high - low).is_finite() && (low..=high).contains(&value);
+        let is_sound = |&(low, high): &(f64, f64)| {
+            (MIN_WIDTH..f64::INFINITY).contains(&(high - low)) && (low..=high).contains(&value)
+        };
         value.is_finite().then(|| Self { value, interval: interval.filter(is_sound) })
     }
 }

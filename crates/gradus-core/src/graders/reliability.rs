@@ -32,8 +32,8 @@ struct Deviation {
 
 /// Each grader's reliability with its 90% interval, in the order of their ids.
 ///
-/// It is the precision of their marks over that of the class: 1 is usual, and at 0.25 four of their reviews are worth a
-/// usual one. A constant bias does not lower it. A grader has none with under two reviews of work that others have
+/// It is the precision of their marks, where 1 is that at the class's mean noise: at 0.25 their noise is twice that, and
+/// at 4 half. A constant bias does not lower it. A grader has none with under two reviews of work that others have
 /// reviewed too, or where no two reviews differ.
 pub fn reliabilities(class: &Class) -> Vec<Option<Ranged>> {
     let within_variance = variance_within_submissions(class);

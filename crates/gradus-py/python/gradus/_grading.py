@@ -59,8 +59,8 @@ class Results:
     def graders(self) -> pd.DataFrame:
         """Each grader's `bias`, `agreement` and `reliability`, each with a 90% interval in `…_low` and `…_high`.
 
-        The bias is in percent of the scale. A reliability of 1 is the class's usual precision, and at 0.25 four of
-        their reviews are worth a usual one. The other columns are those of `graders.csv`.
+        The bias is in percent of the scale. The reliability is a precision: at 1 they have the class's mean noise, at
+        0.25 twice that, and at 4 half. The other columns are those of `graders.csv`.
         """
         return to_frame(self._results.graders())
 

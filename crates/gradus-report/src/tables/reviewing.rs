@@ -14,7 +14,7 @@ fn percent(share: impl Into<Option<f64>>) -> Cell<'static> {
 
 /// `grader,reviews,bias,bias_low,bias_high,agreement,agreement_low,agreement_high,mark,flags,evidence`, then
 /// `reliability,reliability_low,reliability_high`, and `name` if the class has names. Bias, agreement and mark are in
-/// percent, and a reliability of 1 is the class's usual one.
+/// percent, and a reliability of 1 is that at the class's mean noise.
 pub fn graders_table(results: &Results) -> Table<'_> {
     let columns = [
         "grader",
