@@ -10,12 +10,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 use sha2::{Digest, Sha256};
+use tempfile::TempPath;
 
 use self::archive::Member;
 use self::platform::{Platform, System};
 use self::tools::Tools;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const PYTHON_PACKAGE: &str = "crates/gradus-py/python/gradus";
 /// The project's files that every archive has, each with its name there.
 const COPIED_FILES: [(&str, &str); 4] = [
     ("LICENSE-APACHE", "LICENSE-APACHE.txt"),
@@ -53,6 +55,7 @@ pub fn run(options: &Options) -> Result<()> {
     save_with_checksum(&out, &format!("{name}.{extension}"), &bytes)?;
 
     if !options.no_wheel {
+        let _notices = lay_wheels_notices(root, &platform)?;
         let wheel = tools.build_wheel()?;
         let name = wheel.file_name().context("the wheel has no name")?.to_string_lossy();
         save_with_checksum(&out, &name, &std::fs::read(&wheel)?)?;
@@ -63,11 +66,18 @@ pub fn run(options: &Options) -> Result<()> {
 fn members(root: &Path, platform: &Platform, program: Vec<u8>) -> Result<Vec<Member>> {
     let mut members = platform.program_members(program);
     members.push(Member::text("README.txt", &platform.readme()));
-    members.push(Member::text("THIRD-PARTY.txt", &notices::of_dependencies(root, &platform.triple)?));
+    members.push(Member::text(notices::FILE_NAME, &notices::of_dependencies(root, "gradus", &platform.triple)?));
     for (source, name) in COPIED_FILES {
         members.push(Member::text(name, &std::fs::read_to_string(root.join(source))?));
     }
     Ok(members)
+}
+
+/// Puts the licences among the package's files, all of which maturin takes. They stay until the result is dropped.
+fn lay_wheels_notices(root: &Path, platform: &Platform) -> Result<TempPath> {
+    let path = TempPath::try_from_path(root.join(PYTHON_PACKAGE).join(notices::FILE_NAME))?;
+    std::fs::write(&path, notices::of_dependencies(root, "gradus-py", &platform.triple)?)?;
+    Ok(path)
 }
 
 /// Writes a file, and beside it one that `sha256sum --check` takes.

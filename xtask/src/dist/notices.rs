@@ -1,4 +1,4 @@
-//! The licences of the crates inside the program, which must go wherever it does.
+//! The licences of the crates inside the program or the Python module, which must go wherever that does.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,6 +8,8 @@ use serde::Deserialize;
 
 use super::tools::{cargo, output};
 
+/// What the file is called, in an archive and in a wheel.
+pub const FILE_NAME: &str = "THIRD-PARTY.txt";
 /// How the files of licences begin, in lower case.
 const FILE_PREFIXES: [&str; 4] = ["license", "licence", "copying", "notice"];
 
@@ -27,9 +29,9 @@ struct Package {
 }
 
 /// Each crate with its licence, and then each text once, under the crates that have it.
-pub fn of_dependencies(root: &Path, triple: &str) -> Result<String> {
-    let tree_flags = "tree --locked --package gradus --edges normal,no-proc-macro --prefix none --target";
-    let tree = output(cargo(root).args(tree_flags.split(' ')).arg(triple))?;
+pub fn of_dependencies(root: &Path, package: &str, triple: &str) -> Result<String> {
+    let tree_flags = "tree --locked --edges normal,no-proc-macro --prefix none";
+    let tree = output(cargo(root).args(tree_flags.split(' ')).args(["--package", package, "--target", triple]))?;
     let linked: BTreeSet<&str> = tree.lines().map(|line| line.trim_end_matches(" (*)")).collect();
     let metadata =
         output(cargo(root).args(["metadata", "--locked", "--format-version", "1", "--filter-platform", triple]))?;
