@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use gradus_core::diagnostic::{Kind, listed, quoted};
+use gradus_core::diagnostic::{Kind, quoted};
 use gradus_core::graders::Record;
 use gradus_core::measures::median;
 use gradus_core::queue::{Choice, Policy};
@@ -106,18 +106,6 @@ impl Results {
     pub fn assignment(&self, name: &str) -> Option<&AssignmentResult> {
         let index = self.assignments().binary_search_by(|assignment| assignment.name.as_str().cmp(name)).ok()?;
         Some(&self.assignments()[index])
-    }
-
-    /// The assignment that a user has named.
-    ///
-    /// # Errors
-    /// There is none of this name. The message lists those that there are.
-    pub fn require_assignment(&self, name: &str) -> Result<&AssignmentResult, Diagnostic> {
-        self.assignment(name).ok_or_else(|| {
-            let names = listed(self.assignments().iter().map(|assignment| &assignment.name));
-            let error = Diagnostic::error(Kind::Assignment, format!("there is no assignment {}", quoted(name)));
-            error.with_advice(format!("give one of {names}"))
-        })
     }
 
     /// One submission of one assignment.

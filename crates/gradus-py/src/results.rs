@@ -54,7 +54,10 @@ impl Results {
         let results = self.0.clone();
         without_gil(py, move || {
             let queue = match assignment {
-                Some(name) => results.queue_in(&results.require_assignment(&name)?.name, policy, count),
+                Some(name) => {
+                    results.records().require_assignment(&name)?;
+                    results.queue_in(&name, policy, count)
+                }
                 None => results.queue(policy, count),
             };
             Ok(queue_table(&results, &queue, &[]).into())

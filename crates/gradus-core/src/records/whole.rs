@@ -8,7 +8,8 @@ use super::person::{Id, Person};
 use super::review::Points;
 use super::submission::Submission;
 use super::weighting::Weighting;
-use crate::{Class, ClassBuilder, ClassError, Scale};
+use crate::diagnostic::{Kind, listed, quoted};
+use crate::{Class, ClassBuilder, ClassError, Diagnostic, Scale};
 
 /// A class's people and assignments, as files or a platform give them.
 ///
@@ -45,6 +46,17 @@ impl Records {
     /// The assignment of this name, which is added if there is none.
     pub fn assignment_mut(&mut self, name: &str) -> &mut Assignment {
         Arc::make_mut(self.assignments.entry(name.to_owned()).or_default())
+    }
+
+    /// The assignment that a user has named.
+    ///
+    /// # Errors
+    /// There is none of this name. The message lists those that there are.
+    pub fn require_assignment(&self, name: &str) -> Result<&Assignment, Diagnostic> {
+        self.assignments.get(name).map(Arc::as_ref).ok_or_else(|| {
+            let error = Diagnostic::error(Kind::Assignment, format!("there is no assignment {}", quoted(name)));
+            error.with_advice(format!("give one of {}", listed(self.assignments.keys())))
+        })
     }
 
     /// Every id that a submission, an author or a reviewer goes by.

@@ -16,9 +16,12 @@ pub fn run(args: &NextArgs, global: &GlobalArgs) -> Result<(), Failure> {
         return Err(Failure::Input(message));
     }
     let records = read_class(&args.class)?.records;
+    if let Some(name) = &args.assignment {
+        records.require_assignment(name)?;
+    }
     let results = fit(&args.class, &records, global.seed)?;
     let queue = match &args.assignment {
-        Some(name) => results.queue_in(&results.require_assignment(name)?.name, args.policy, args.count),
+        Some(name) => results.queue_in(name, args.policy, args.count),
         None => results.queue(args.policy, args.count),
     };
     if let Some(path) = &args.out {
