@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::essays::sandbox;
 use crate::exports::each;
 use crate::support::class::TestCourse;
-use crate::support::{Browser, ENTER, Output, Sandbox, Server, number, rows};
+use crate::support::{Browser, ENTER, Output, Server, number, rows};
 
 const GRADE: &str = "essays grade essays.csv --scored scored.csv";
 const POINTS: &str = "- A lighthouse keeper warns passing ships.\n- Volcanoes <b>erupt</b> lava.\n";
@@ -59,14 +59,10 @@ fn the_report_quotes_the_sentence_that_makes_a_point_and_like_answers_come_next(
     sandbox.refuses(&format!("{GRADE} --model-answer points.txt"), &["points.txt"]);
 }
 
-fn run_offline(sandbox: &Sandbox, line: &str) -> Output {
-    Output::of(sandbox.command(line).env("HF_HUB_CACHE", sandbox.path("hub")).env("HF_HUB_OFFLINE", "1"))
-}
-
 #[test]
 fn a_missing_encoder_gives_an_error_and_no_grades() {
     let (sandbox, _) = sandbox();
-    let offline = run_offline(&sandbox, &format!("{GRADE} --encoder {ENCODER}"));
+    let offline = sandbox.run(&format!("{GRADE} --encoder {ENCODER}"));
     assert!(offline.out.is_empty() && offline.err.contains("HF_HUB_OFFLINE"), "{}", offline.err);
     std::fs::create_dir(sandbox.path("model")).unwrap();
     sandbox.write("model/config.json", "{");
@@ -118,7 +114,7 @@ fn the_queue_can_go_from_one_answer_to_the_most_like_it() {
 #[test]
 #[ignore = "it needs Chromium, and downloads an encoder"]
 fn an_encoder_is_chosen_on_the_page_and_a_saved_scorer_finds_it_again() {
-    let (sandbox, _) = sandbox();
+    let sandbox = sandbox().0.with_model_hub();
     let server = Server::start(&sandbox);
     let browser = Browser::start(&sandbox);
     browser.open(&server.url("files"));
@@ -161,7 +157,9 @@ fn an_encoder_is_chosen_on_the_page_and_a_saved_scorer_finds_it_again() {
     for row in rows(&sandbox.ok(saved).out) {
         assert_eq!(row["grade"], in_course.iter().find(|other| other["id"] == row["id"]).unwrap()["grade"]);
     }
-    assert!(run_offline(&sandbox, saved).err.contains("is not on this computer"));
+    let elsewhere =
+        Output::of(sandbox.command(saved).env("HF_HUB_CACHE", sandbox.path("hub")).env("HF_HUB_OFFLINE", "1"));
+    assert!(elsewhere.err.contains("is not on this computer"), "{}", elsewhere.err);
 }
 
 #[test]

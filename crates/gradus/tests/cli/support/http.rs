@@ -155,7 +155,8 @@ fn text_of(html: &str) -> String {
 
 fn inputs(html: &str) -> Vec<(String, String)> {
     let tags = html.split("<input").skip(1).map(|rest| rest.split('>').next().unwrap());
-    let sent = tags.filter(|tag| !tag.contains("type=\"checkbox\"") || tag.contains(" checked"));
+    let is_choice = |tag: &str| tag.contains("type=\"checkbox\"") || tag.contains("type=\"radio\"");
+    let sent = tags.filter(|tag| !is_choice(tag) || tag.contains(" checked"));
     sent.filter_map(|tag| Some((attribute(tag, "name")?, attribute(tag, "value").unwrap_or_default()))).collect()
 }
 

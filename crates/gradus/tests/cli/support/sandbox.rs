@@ -11,7 +11,10 @@ pub type Row = HashMap<String, String>;
 pub const MODELS: [&str; 8] = ["auto", "linked", "pg1", "bivariate", "bivariate-pooled", "paas", "mean", "median"];
 
 /// A temporary folder, which is removed when this is dropped.
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    has_model_hub: bool,
+}
 
 /// What a finished command gave: its exit status, standard output and standard error.
 #[derive(Debug)]
@@ -34,7 +37,12 @@ impl Output {
 
 impl Sandbox {
     pub fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), has_model_hub: false }
+    }
+
+    /// Lets its commands download encoders, into the user's own cache, so that each is downloaded once.
+    pub fn with_model_hub(self) -> Self {
+        Self { has_model_hub: true, ..self }
     }
 
     /// Holds these files, each a name and a text.
@@ -57,7 +65,7 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {
@@ -71,13 +79,15 @@ impl Sandbox {
     /// `gradus` with these arguments, which are split at spaces, to be run in this folder.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gradus"));
-        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command.current_dir(self.folder.path()).args(line.split_whitespace());
         // No test may use the token or the keyring of whoever runs it.
         command.env_remove("GRADUS_TOKEN").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
-        // Vectors are cached in the sandbox, and the encoders stay where they are, so that each is downloaded once.
-        command
-            .env("HF_HUB_CACHE", aea_encoder::Hub::from_environment().cache)
-            .env("XDG_CACHE_HOME", self.path("cache"));
+        command.env("XDG_CACHE_HOME", self.path("cache"));
+        if self.has_model_hub {
+            command.env("HF_HUB_CACHE", aea_encoder::Hub::from_environment().cache);
+        } else {
+            command.env("HF_HUB_CACHE", self.path("hub")).env("HF_HUB_OFFLINE", "1");
+        }
         command
     }
 
