@@ -90,19 +90,21 @@ impl Builder {
     ///
     /// `make_op` is given the output's slot, and is not called once the model has an error.
     pub(super) fn record_node(&self, len: usize, inputs: &[Slot], make_op: impl FnOnce(Slot) -> Op) -> Slot {
-        let depends = Dependence::of(inputs);
-        let output = self.allocate(len, depends);
-        if self.has_failed() {
-            return output;
+        let output = self.allocate(len, Dependence::of(inputs));
+        if !self.has_failed() {
+            self.compute_or_push(Node { op: make_op(output), output }, inputs);
         }
-        let node = Node { op: make_op(output), output };
+        output
+    }
+
+    /// Apart from the generic `record_node`, so that the forward pass in it is compiled once.
+    fn compute_or_push(&self, node: Node, inputs: &[Slot]) {
         let mut tape = self.tape.borrow_mut();
-        if depends == Dependence::CONSTANT {
+        if Dependence::of(inputs) == Dependence::CONSTANT {
             node.forward(&mut tape.values);
         } else {
             tape.nodes.push(RecordedNode { node, inputs: inputs.to_vec() });
         }
-        output
     }
 
     /// The length that the operands broadcast to.

@@ -48,7 +48,11 @@ impl Model {
     pub fn build(write: impl FnOnce(&Builder)) -> Result<Self, Error> {
         let builder = Builder::new();
         write(&builder);
-        let mut tape = builder.tape.into_inner();
+        Self::of_tape(builder.tape.into_inner())
+    }
+
+    /// Apart from the generic `build`, so that the kernels in it are compiled once, and not for each model.
+    fn of_tape(mut tape: Tape) -> Result<Self, Error> {
         if let Some(error) = tape.error {
             return Err(Error::Model(error));
         }

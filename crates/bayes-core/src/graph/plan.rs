@@ -27,7 +27,7 @@ pub(super) struct Plan {
 
 impl Plan {
     /// The plan for the sum of those of the tape's terms that are `wanted`.
-    pub fn new(tape: &Tape, wanted: impl Fn(&Term) -> bool) -> Self {
+    pub fn new(tape: &Tape, wanted: fn(&Term) -> bool) -> Self {
         let (constant_terms, mut terms): (Vec<Term>, Vec<Term>) =
             tape.terms.iter().filter(|term| wanted(term)).partition(|term| term.is_constant());
         let mut constant = Block::ZERO;

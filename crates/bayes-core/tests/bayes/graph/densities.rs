@@ -4,7 +4,7 @@ use bayes_core::distributions::{Cauchy, Gamma, InverseGamma, Lkj, MultiNormal, N
 use bayes_core::{Builder, Matrix, Model, Var};
 use ndarray::array;
 
-use crate::support::log_density;
+use super::support::log_density;
 
 #[test]
 fn terms_equal_the_stand_alone_densities() {

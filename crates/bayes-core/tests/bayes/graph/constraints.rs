@@ -3,7 +3,7 @@
 use bayes_core::{Error, LogDensity, Model};
 use ndarray::Array2;
 
-use crate::support::{log_density, reported, shifted, uniforms};
+use super::support::{log_density, reported, shifted, uniforms};
 
 /// The determinant, by Gaussian elimination without pivoting.
 fn determinant(mut a: Array2<f64>) -> f64 {

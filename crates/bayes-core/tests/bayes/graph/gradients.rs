@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::Rng;
 
-use crate::support::{check_gradient, log_density, reported, rng, uniforms};
+use super::support::{check_gradient, log_density, reported, rng, uniforms};
 
 /// Makes the log-density depend on `x`, with unequal weights, so that a gradient in the wrong place cannot cancel.
 fn add_to_density<'g>(m: &'g Builder, x: Var<'g>) {

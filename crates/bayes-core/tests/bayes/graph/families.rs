@@ -5,7 +5,7 @@
 use bayes_core::distributions::*;
 use bayes_core::{Builder, Dist, LogDensity, Model, Name, Rows, Var};
 
-use crate::support::{check_gradient, log_density, reported, rng, uniforms};
+use super::support::{check_gradient, log_density, reported, rng, uniforms};
 
 const INFINITY: f64 = f64::INFINITY;
 
