@@ -6,6 +6,7 @@ use gradus_core::evaluate::Folds;
 use gradus_core::{Diagnostic, Records};
 
 use super::works::WorkFinder;
+use crate::cells;
 use crate::error::InputError;
 use crate::file::Held;
 use crate::findings::Findings;
@@ -29,7 +30,12 @@ pub fn read_folds(path: &Path, held: &Held, records: &Records) -> Result<(Folds,
     let mut findings = Findings::default();
     FOLDS.read_file(path, held, &ReadOptions::default(), &mut findings, |_, [assignment, submission, fold], _| {
         let (assignment, submission) = finder.find(assignment, submission)?;
-        if fold.is_empty() { Ok(()) } else { folds.insert(assignment, &submission, &crate::cells::id(fold)?) }
+        if is_missing(fold) { Ok(()) } else { folds.insert(assignment, &submission, &cells::id(fold)?) }
     });
     Ok((folds, findings.finish()?))
+}
+
+/// Whether a cell is blank, as R's `NA` is. An `x` stands for no grade, but here it names a fold.
+fn is_missing(fold: &str) -> bool {
+    cells::is_blank(fold) && !fold.eq_ignore_ascii_case("x")
 }

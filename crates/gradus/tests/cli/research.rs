@@ -30,7 +30,7 @@ fn a_class_without_two_marks_of_any_work_is_told_why_it_has_no_agreement() {
 #[test]
 fn folds_are_read_as_people_save_them_and_never_overwritten() {
     let sandbox = Sandbox::example();
-    sandbox.write("folds.csv", "My split\r\n\r\nSubmission;Fold\r\ns01;test\r\ns02;test\r\ns03;\r\ns40;test\r\n");
+    sandbox.write("folds.csv", "My split\r\n\r\nSubmission;Fold\r\ns01;x\r\ns02;x\r\ns03;\r\ns04;NA\r\ns40;x\r\n");
     let output = sandbox.ok(&format!("evaluate {CLASS} --folds folds.csv --predictions held-out.csv"));
     assert!(output.err.contains("or your grade: 1") && output.err.contains("every fit: 10"), "{}", output.err);
     let predictions = rows(&sandbox.read("held-out.csv"));
