@@ -25,6 +25,8 @@ const FILES: [&str; 4] = [CONFIG, SENTENCE_CONFIG, TOKENIZER, WEIGHTS];
 
 /// Of one file: three times the largest BERT.
 pub(crate) const MAX_FILE_BYTES: u64 = 4 << 30;
+/// How the name of a file begins until it has come whole.
+const PARTIAL_PREFIX: &str = ".partial-";
 /// How long the hub may be silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const SHA256_DIGITS: usize = 64;
@@ -210,7 +212,10 @@ impl Transfer<'_> {
         let size = response.body().content_length().unwrap_or_default();
 
         fs::create_dir_all(snapshot).map_err(failed)?;
-        let mut partial = tempfile::NamedTempFile::new_in(snapshot).map_err(failed)?;
+        remove_abandoned_files(snapshot);
+        let mut partial = tempfile::NamedTempFile::with_prefix_in(PARTIAL_PREFIX, snapshot).map_err(failed)?;
+        // Where a disk has no locks, nothing is taken for abandoned either.
+        let _ = partial.as_file().lock();
         let mut body = response.into_body().into_with_config().limit(MAX_FILE_BYTES).reader();
         let mut hasher = Sha256::new();
         let mut buffer = vec![0; 1 << 20];
@@ -226,5 +231,16 @@ impl Transfer<'_> {
         }
         partial.as_file().sync_all().map_err(failed)?;
         partial.persist(snapshot.join(file)).map(drop).map_err(failed)
+    }
+}
+
+/// Removes what a program left that was stopped in a download. One that still runs holds its file's lock.
+fn remove_abandoned_files(snapshot: &Path) {
+    for entry in fs::read_dir(snapshot).into_iter().flatten().flatten() {
+        let is_partial = entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX);
+        if is_partial && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            // It only takes up room, so the download goes on either way.
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }

@@ -71,6 +71,20 @@ fn a_file_that_comes_damaged_is_not_kept_and_the_next_try_works() {
 }
 
 #[test]
+fn what_a_stopped_download_left_is_removed_but_not_a_running_ones_file() {
+    let cache = tempfile::tempdir().unwrap();
+    let snapshot = cache.path().join("models--invented--tiny/snapshots/abc1");
+    std::fs::create_dir_all(&snapshot).unwrap();
+    std::fs::write(snapshot.join(".partial-stopped"), "half").unwrap();
+    let running = std::fs::File::create(snapshot.join(".partial-running")).unwrap();
+    running.lock().unwrap();
+
+    hub(cache.path(), |_| {}).download(NAME, &|_, _| {}).unwrap();
+    assert!(!snapshot.join(".partial-stopped").exists());
+    assert!(snapshot.join(".partial-running").exists());
+}
+
+#[test]
 fn a_wrong_name_is_told_apart_from_a_fault() {
     let cache = tempfile::tempdir().unwrap();
     let hub = hub(cache.path(), |_| {});
