@@ -1,4 +1,4 @@
-"""Prints ArviZ's diagnostics of the draws that `diagnostics.rs` makes, for the table in that file."""
+"""Prints ArviZ's diagnostics of the draws that `bayes/diagnostics.rs` makes, for the table in that file."""
 
 import math
 
