@@ -214,7 +214,7 @@ impl Transfer<'_> {
         fs::create_dir_all(snapshot).map_err(failed)?;
         remove_abandoned_files(snapshot);
         let mut partial = tempfile::NamedTempFile::with_prefix_in(PARTIAL_PREFIX, snapshot).map_err(failed)?;
-        // Where a disk has no locks, nothing is taken for abandoned either.
+        // The lock marks the file as in use. On a disk without locks, no file is ever taken for abandoned.
         let _ = partial.as_file().lock();
         let mut body = response.into_body().into_with_config().limit(MAX_FILE_BYTES).reader();
         let mut hasher = Sha256::new();
@@ -234,13 +234,16 @@ impl Transfer<'_> {
     }
 }
 
-/// Removes what a program left that was stopped in a download. One that still runs holds its file's lock.
+/// Removes the partial files of downloads that were stopped. They only take up room, so a failure is ignored.
 fn remove_abandoned_files(snapshot: &Path) {
-    for entry in fs::read_dir(snapshot).into_iter().flatten().flatten() {
-        let is_partial = entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX);
-        if is_partial && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
-            // It only takes up room, so the download goes on either way.
-            let _ = fs::remove_file(entry.path());
-        }
+    let Ok(entries) = fs::read_dir(snapshot) else { return };
+    for entry in entries.flatten().filter(is_abandoned) {
+        let _ = fs::remove_file(entry.path());
     }
+}
+
+/// Whether this is a partial file that no running download has locked.
+fn is_abandoned(entry: &fs::DirEntry) -> bool {
+    let is_partial = entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX);
+    is_partial && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
 }

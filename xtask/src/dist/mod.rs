@@ -17,6 +17,7 @@ use self::platform::{Platform, System};
 use self::tools::Tools;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The folder whose files go into the wheel.
 const PYTHON_PACKAGE: &str = "crates/gradus-py/python/gradus";
 /// The project's files that every archive has, each with its name there.
 const COPIED_FILES: [(&str, &str); 4] = [
@@ -55,7 +56,7 @@ pub fn run(options: &Options) -> Result<()> {
     save_with_checksum(&out, &format!("{name}.{extension}"), &bytes)?;
 
     if !options.no_wheel {
-        let _notices = lay_wheels_notices(root, &platform)?;
+        let _notices = write_notices_into_package(root, &platform)?;
         let wheel = tools.build_wheel()?;
         let name = wheel.file_name().context("the wheel has no name")?.to_string_lossy();
         save_with_checksum(&out, &name, &std::fs::read(&wheel)?)?;
@@ -74,7 +75,7 @@ fn members(root: &Path, platform: &Platform, program: Vec<u8>) -> Result<Vec<Mem
 }
 
 /// Puts the licences among the package's files, all of which maturin takes. They stay until the result is dropped.
-fn lay_wheels_notices(root: &Path, platform: &Platform) -> Result<TempPath> {
+fn write_notices_into_package(root: &Path, platform: &Platform) -> Result<TempPath> {
     let path = TempPath::try_from_path(root.join(PYTHON_PACKAGE).join(notices::FILE_NAME))?;
     std::fs::write(&path, notices::of_dependencies(root, "gradus-py", &platform.triple)?)?;
     Ok(path)

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::tools::{cargo, output};
 
-/// What the file is called, in an archive and in a wheel.
+/// The name of the file of licences, in an archive and in a wheel.
 pub const FILE_NAME: &str = "THIRD-PARTY.txt";
 /// How the files of licences begin, in lower case.
 const FILE_PREFIXES: [&str; 4] = ["license", "licence", "copying", "notice"];

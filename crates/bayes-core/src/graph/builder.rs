@@ -97,10 +97,12 @@ impl Builder {
         output
     }
 
-    /// Apart from the generic `record_node`, so that the forward pass in it is compiled once.
+    /// Computes a constant node at once, and puts any other on the tape.
+    ///
+    /// It is not generic, so that the forward pass that is inlined here is compiled only once.
     fn compute_or_push(&self, node: Node, inputs: &[Slot]) {
         let mut tape = self.tape.borrow_mut();
-        if Dependence::of(inputs) == Dependence::CONSTANT {
+        if node.output.is_constant() {
             node.forward(&mut tape.values);
         } else {
             tape.nodes.push(RecordedNode { node, inputs: inputs.to_vec() });

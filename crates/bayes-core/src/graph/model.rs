@@ -51,7 +51,9 @@ impl Model {
         Self::of_tape(builder.tape.into_inner())
     }
 
-    /// Apart from the generic `build`, so that the kernels in it are compiled once, and not for each model.
+    /// Checks a finished tape, and plans its gradient.
+    ///
+    /// It is not generic, so that it is compiled once, and not for each model.
     fn of_tape(mut tape: Tape) -> Result<Self, Error> {
         if let Some(error) = tape.error {
             return Err(Error::Model(error));

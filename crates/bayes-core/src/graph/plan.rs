@@ -27,6 +27,8 @@ pub(super) struct Plan {
 
 impl Plan {
     /// The plan for the sum of those of the tape's terms that are `wanted`.
+    ///
+    /// With a closure for `wanted`, the kernels that are inlined here would be compiled again for each caller.
     pub fn new(tape: &Tape, wanted: fn(&Term) -> bool) -> Self {
         let (constant_terms, mut terms): (Vec<Term>, Vec<Term>) =
             tape.terms.iter().filter(|term| wanted(term)).partition(|term| term.is_constant());

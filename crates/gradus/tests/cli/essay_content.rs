@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::essays::sandbox;
 use crate::exports::each;
 use crate::support::class::TestCourse;
-use crate::support::{Browser, ENTER, Output, Server, number, rows};
+use crate::support::{Browser, ENTER, Server, number, rows};
 
 const GRADE: &str = "essays grade essays.csv --scored scored.csv";
 const POINTS: &str = "- A lighthouse keeper warns passing ships.\n- Volcanoes <b>erupt</b> lava.\n";
@@ -114,7 +114,8 @@ fn the_queue_can_go_from_one_answer_to_the_most_like_it() {
 #[test]
 #[ignore = "it needs Chromium, and downloads an encoder"]
 fn an_encoder_is_chosen_on_the_page_and_a_saved_scorer_finds_it_again() {
-    let sandbox = sandbox().0.with_model_hub();
+    let (mut sandbox, _) = sandbox();
+    sandbox.has_model_hub = true;
     let server = Server::start(&sandbox);
     let browser = Browser::start(&sandbox);
     browser.open(&server.url("files"));
@@ -157,8 +158,8 @@ fn an_encoder_is_chosen_on_the_page_and_a_saved_scorer_finds_it_again() {
     for row in rows(&sandbox.ok(saved).out) {
         assert_eq!(row["grade"], in_course.iter().find(|other| other["id"] == row["id"]).unwrap()["grade"]);
     }
-    let elsewhere =
-        Output::of(sandbox.command(saved).env("HF_HUB_CACHE", sandbox.path("hub")).env("HF_HUB_OFFLINE", "1"));
+    sandbox.has_model_hub = false;
+    let elsewhere = sandbox.run(saved);
     assert!(elsewhere.err.contains("is not on this computer"), "{}", elsewhere.err);
 }
 

@@ -13,7 +13,8 @@ pub const MODELS: [&str; 8] = ["auto", "linked", "pg1", "bivariate", "bivariate-
 /// A temporary folder, which is removed when this is dropped.
 pub struct Sandbox {
     folder: tempfile::TempDir,
-    has_model_hub: bool,
+    /// Whether its commands may download encoders. They go into the user's own cache, so that each comes only once.
+    pub has_model_hub: bool,
 }
 
 /// What a finished command gave: its exit status, standard output and standard error.
@@ -38,11 +39,6 @@ impl Output {
 impl Sandbox {
     pub fn empty() -> Self {
         Self { folder: tempfile::tempdir().unwrap(), has_model_hub: false }
-    }
-
-    /// Lets its commands download encoders, into the user's own cache, so that each is downloaded once.
-    pub fn with_model_hub(self) -> Self {
-        Self { has_model_hub: true, ..self }
     }
 
     /// Holds these files, each a name and a text.
